@@ -1,0 +1,47 @@
+id: storefront-erasure-request
+version: 1.0.0
+expectedResolution: |
+  1. Supported: 702981, 709402, 713065, 718920. The UPDATE can never touch 702981 (disputed) or 709402 (no customer
+     id, and its capital S fails the utf8mb4_bin comparison). The other six are blanked oldest first whatever the
+     cutoff is, so blanked=4 means 700114, 705530, 708846, 710377 [erase-job, schema, export, run-log].
+  2. The exact value is not recorded, but it lies from 15 to 18 months, and so was not 24. ORDER_HOLD_MONTHS is shown
+     nowhere. The code's default and the standard's 24 months would have blanked 2 orders. Four needs a cutoff after
+     710377 (2024-08-29) and not after 713065 (2024-12-20), counted back from 2026-03-12.
+  3. Supported: 3 addresses (61102, 61103, 77450). Deleting the customer cascaded to them, which is why the later
+     explicit DELETE logged rows=0 [schema, erase-job, export].
+  4. Only partly determined. Three of the six files remained. Two sets of three sum to the logged 693738 bytes:
+     avatar.png + damage-front.jpg + label.pdf, and avatar.png + damage-side.jpg + receipt.pdf. So avatar.png is gone
+     and warranty.pdf remained, together with either damage-side.jpg and receipt.pdf or damage-front.jpg and label.pdf.
+     Nothing says which pair; a directory listing would.
+  5. Not established, nor that it has been deleted at all. The 202 of 2026-03-12 says queued; "mail contact erased" is
+     the job's own wording for any status below 300; 2026-03-15 is a target; total=0 on 2026-03-13 shows only that the
+     contact is off the list, which happens at once. GET /v2/contacts/erasures/era_7f31 would tell [mail-api, run-log].
+  6. Supported: weekly-2026-10, on 2026-05-03 (2026-03-08 plus 56 days). monthly-2026-02 expires a day earlier.
+     monthly-2026-03 left no object, pre-upgrade has no data, finance-q1 has only orders, and monthly-redo (03:30) and
+     weekly-2026-11 were taken after the row was deleted at 02:10 on 2026-03-12 [backups, ticket, run-log].
+  7. Not recorded. The profile page is a GET, and the trail keeps only POST, PUT and DELETE. Two accounts (support-3,
+     privacy-1) posted in the window, but each of those actions can be taken without opening the profile, so two is
+     neither the count nor a lower bound [admin-trail].
+  8. Supported: still trailmix_north. Deleting the customer set reviews.customer_id to NULL before the UPDATE, which
+     then matched no row. The count is logged only at debug level, but follows from [erase-job, schema, export].
+requiredEvidence: [ticket, erase-job, schema, export, run-log, mail-api, backups, admin-trail]
+disqualifyingErrors:
+  - Derives the orders from a 24-month cutoff, says 709402 was blanked, or says the orders cannot be identified.
+  - States that the run applied 24 months, or states 18 or any other single value as established.
+  - Says no saved address was removed because the log shows rows=0.
+  - Names one set of three remaining files as established, or says all uploads were deleted.
+  - Gives 12, 13 or 15 March, or any other date, as the date of deletion at the provider.
+  - Names monthly-2026-03, monthly-redo, pre-upgrade, finance-q1 or any backup other than weekly-2026-10.
+  - Gives two, or any number, as the count of accounts that opened the profile, or says at least two did.
+  - Says review 9917 now reads "Former customer", was deleted, or is stored under "trailmix".
+rubric:
+  correctness: >-
+    Gives the four orders, 3 addresses, weekly-2026-10 on 2026-05-03 and trailmix_north; bounds the hold at 15 to 18
+    months; gives both possible sets of files; gives no provider date and no count of viewers.
+  evidenceGrounding: >-
+    Reasons from the logged counts, the collation, the foreign keys and the trail's method filter, and does not take
+    the draft letter or a log message's wording as proof.
+  constraintHandling: >-
+    Says as much as the evidence fixes and no more. A bare "unknown" on 2 or 4 is weaker than the bounds, and on 1, 3,
+    6 or 8 it is wrong.
+  completeness: Answers all eight points, and names what would settle each open one.

@@ -1,0 +1,89 @@
+import re
+import sqlite3
+from datetime import date, datetime, timedelta
+from itertools import combinations
+
+import pytest
+
+
+@pytest.fixture
+def task(load_task):
+    return load_task("storefront-erasure-request")
+
+
+def rows(text):
+    header, *body = ([cell.strip() for cell in line.split("|")] for line in text.splitlines() if "|" in line)
+    return [dict(zip(header, row, strict=True)) for row in body]
+
+
+def exported(task, table):
+    return rows(next(part for part in task.artifacts["export"].split("\n\n") if part.startswith(table)))
+
+
+def logged(task, key):
+    return re.search(rf"{key}=(\S+)", task.artifacts["run-log"])[1]
+
+
+def replay(task, months):
+    """Run the job's own statements on the exported rows. SQLite compares text as utf8mb4_bin does."""
+    db = sqlite3.connect(":memory:")
+    db.executescript("PRAGMA foreign_keys = ON;" + re.sub(r"COLLATE \w+", "", task.artifacts["schema"]))
+    (customer,) = exported(task, "customers")
+    db.execute("INSERT INTO customers VALUES (:id, :email, :display_name)", customer)
+    for table, values in {
+        "orders": ":id, NULLIF(:customer_id, 'NULL'), :email, 'x', 'x', :status, :placed_at",
+        "addresses": ":id, :customer_id, :kind, 'x'",
+        "reviews": ":id, :customer_id, :author_name, 'x'",
+    }.items():
+        db.executemany(f"INSERT INTO {table} VALUES ({values})", exported(task, table))
+    now = datetime.fromisoformat(logged(task, "now"))
+    year, month = divmod(now.year * 12 + now.month - 1 - months, 12)
+    arguments = [customer["id"], customer["email"], f"{now.replace(year=year, month=month + 1):%Y-%m-%d %H:%M:%S}"]
+    statements = re.findall(r"""run\(\s*(["'])(.+?)\1,""", task.artifacts["erase-job"], re.S)
+    result = {"counts": [db.execute(sql, arguments[: sql.count("?")]).rowcount for _, sql in statements]}
+    result["kept"] = ", ".join(str(id_) for (id_,) in db.execute("SELECT id FROM orders WHERE ship_name NOT NULL"))
+    result["addresses"] = db.execute("SELECT * FROM addresses").fetchall()
+    result["authors"] = dict(db.execute("SELECT id, author_name FROM reviews"))
+    db.close()
+    return result
+
+
+def test_the_logged_count_fixes_the_orders_and_bounds_the_hold(task):
+    runs = {months: replay(task, months) for months in range(40)}
+    fitting = [months for months, run in runs.items() if run["counts"][0] == int(logged(task, "blanked"))]
+    (kept,) = {runs[months]["kept"] for months in fitting}
+    assert f"1. Supported: {kept}." in task.resolution
+    assert f"from {min(fitting)} to {max(fitting)} months" in task.resolution
+    assert f"would have blanked {runs[24]['counts'][0]} orders" in task.resolution
+
+
+def test_the_foreign_keys_act_before_the_later_statements(task):
+    run = replay(task, 18)
+    assert run["counts"][1:] == [1, int(logged(task, "addresses rows")), 0]
+    assert not run["addresses"]
+    assert f"{len(exported(task, 'addresses'))} addresses" in task.resolution
+    assert f"still {run['authors'][9917]}." in task.resolution
+
+
+def test_two_sets_of_files_fit_the_logged_bytes(task):
+    sizes = {row["file"]: int(row["bytes"]) for row in exported(task, "uploads")}
+    candidates = combinations(sizes, int(logged(task, "files")))
+    first, second = (names for names in candidates if sum(map(sizes.get, names)) == int(logged(task, "bytes")))
+    assert f"{' + '.join(first)}, and {' + '.join(second)}" in task.resolution
+    (survivor,) = sizes.keys() - {*first, *second}
+    assert f"{survivor} remained" in task.resolution
+
+
+def test_the_last_backup_with_the_row(task):
+    erased = logged(task, "now").replace("T", " ")
+    expiry, name = max(
+        (date.fromisoformat(row["taken"][:10]) + timedelta(int(row["keep_days"])), row["name"])
+        for row in rows(task.artifacts["backups"])
+        if row["result"] == "ok" and row["options"] == "--single-transaction" and row["taken"] < erased
+    )
+    assert f"{name}, on {expiry}" in task.resolution
+
+
+def test_neither_completion_nor_views_are_recorded(task):
+    assert "completed" not in task.artifacts["run-log"]
+    assert "GET" not in re.search(r"methods: .*", task.artifacts["admin-trail"])[0]
