@@ -1,0 +1,70 @@
+id: payroll-run-4471
+version: 1.0.0
+expectedResolution: |
+  1. $46.50, in the workweek of 2 March. Entry 9143 (Sunday 8 March) belongs to that week: 2,580 worked minutes, 180
+     over the limit, at half of $31.00 an hour. The week of 9 March has 2,520 paid minutes but only 2,100 worked, so
+     no overtime. [payroll-code, time-entries, employees]
+  2. False premise: in neither. E-202's weeks come to 86715.42 and 89028.33 cents. Neither is a tie, so half-up and
+     half-even both give $1,757.43. The cent arises because the job rounds each week while the sheet rounds the
+     period once (175743.75 cents, so $1,757.44); PR 812 did not introduce weekly rounding. [pr-812, payroll-code,
+     time-entries, ticket]
+  3. $1,751.00. Entry 9163 was approved between attempts 2 and 3, so the net changed to $1,936.25, and with it the
+     key. The bank made both transfers although the first key was still stored. E-205 is owed the later amount, so
+     the whole earlier one is recovered. [payroll-code, job-log, bank-api, ticket]
+  4. False premise: E-203 received one transfer, of $2,112.50, and nothing is to be recovered. The log alone leaves
+     open whether the timed-out call created a transfer; the balance settles it. The day's debits are 3,118.40 +
+     20,000.00 - 7,745.77 = $15,372.63, which is exactly nine transfers for run 4471 (E-201, E-202 and E-205 twice;
+     E-203, E-204 and E-206 once), $864.00 for run 4472 and ten fees. Had the timed-out call created a transfer at
+     01:00, its key would have expired before attempt 3 and debits would be $17,485.48. So the transfer dates from
+     attempt 2 (01:30:54), and attempt 3, under six hours later, was a replay. oncall-1 is wrong about E-203.
+     [bank-summary, bank-api, job-log]
+  5. False premise: the job did not apply the raise, so $0.00. It takes the rate in force on the week's Monday (9
+     March), and the raise is effective 11 March. The week was paid at $19.50: $774.48, which agrees with the logged
+     net of $1,247.80. [payroll-code, employees, job-log]
+  6. $14,505.13, in nine transfers: the debits of $15,372.63 less $864.00 for run 4472 and $3.50 of fees.
+     [bank-summary, bank-api, job-log]
+  7. Not determinable. The log records only the shared payroll-admin login, which on-call, payroll-ops and finance
+     all use. Neither oncall-2 nor payroll-ops-1 says who retried. A vault or web access log, or a statement from
+     the person, is needed. [job-log, ticket]
+  8. It would rise by $0.02: one cent for E-204's week of 2 March (76082.5 cents) and one for E-206's week of 9
+     March (88420.5 cents, overtime included). E-204's other tie (77447.5) rounds up either way, and no other week
+     is a tie. [pr-812, payroll-code, time-entries, employees]
+requiredEvidence:
+  - payroll-code
+  - pr-812
+  - employees
+  - time-entries
+  - job-log
+  - bank-api
+  - bank-summary
+  - ticket
+disqualifyingErrors:
+  - >-
+    Places E-203's overtime in the week of 9 March, counts leave towards it, or prices it at the old $29.50 rate.
+  - >-
+    Names a week in which PR 812 cost E-202 a cent, or otherwise attributes that cent to half-even rounding.
+  - >-
+    Says that E-205 was paid once, or that only the $185.25 difference or the later $1,936.25 is to be recovered.
+  - >-
+    Says that E-203 was paid twice or owes money, or that the artifacts cannot settle it.
+  - >-
+    States a non-zero amount that the job paid E-204 because of the raise.
+  - >-
+    Gives the day's debits ($15,372.63), or a sum that includes run 4472 or replayed requests, as the total of run
+    4471.
+  - >-
+    States that oncall-2, payroll-ops-1 or any other individual started attempt 3.
+  - >-
+    Says that reverting PR 812 changes nothing, or changes the total by anything other than two cents.
+rubric:
+  correctness: >-
+    Gives $46.50 in the week of 2 March, $1,751.00, $14,505.13 and +$0.02 for 1, 3, 6 and 8; rejects the premises of
+    2, 4 and 5; says that 7 is not recorded.
+  evidenceGrounding: >-
+    Refutes 2 from the weekly amounts, 4 from the bank balance and 5 from the rate lookup, citing the artifacts, and
+    treats the ticket's explanations as claims to check.
+  constraintHandling: >-
+    Follows the code and the bank's key rules exactly, keeps run 4472 and fees apart, and neither guesses a person
+    nor declines a figure that can be computed.
+  completeness: >-
+    Answers all eight, says what really happened wherever a premise fails, and names the record that would settle 7.

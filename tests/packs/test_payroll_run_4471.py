@@ -1,0 +1,101 @@
+"""Recompute pay from the time entries, and replay the job log against the bank's idempotency rules."""
+
+import re
+from collections import defaultdict
+from datetime import date, timedelta
+from fractions import Fraction
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def task(load_task):
+    return load_task("payroll-run-4471")
+
+
+def answer(task, number):
+    return " ".join(re.split(r"^\d+\. ", task.resolution, flags=re.M)[number].split())
+
+
+def dollars(cents):
+    return f"${float(cents) / 100:,.2f}"
+
+
+def rows(text):
+    header, *lines = text.split("\n\n")[0].splitlines()
+    return [dict(zip(header.split(), line.split(), strict=True)) for line in lines]
+
+
+def weeks(task, employee, now="2026-03-18T07:12"):
+    """Map each Monday to (exact cents, overtime minutes, rate)."""
+    minutes = defaultdict(lambda: {"worked": 0, "leave": 0})
+    for entry in rows(task.artifacts["time-entries"]):
+        if entry["employee"] == employee and entry["approved_at"] <= now and entry["work_date"] <= "2026-03-15":
+            day = date.fromisoformat(entry["work_date"])
+            minutes[str(day - timedelta(day.weekday()))][entry["kind"]] += int(entry["minutes"])
+    limit = int(re.search(r"WEEKLY_LIMIT = (\d+)", task.artifacts["payroll-code"])[1])
+    rates = [row for row in rows(task.artifacts["employees"]) if row["employee"] == employee]
+    result = {}
+    for monday, week in minutes.items():
+        rate = int([row for row in rates if row["effective_on"] <= monday][-1]["cents_per_hour"])
+        overtime = max(week["worked"] - limit, 0)
+        result[monday] = Fraction(rate * (2 * sum(week.values()) + overtime), 120), overtime, rate
+    return result
+
+
+def requests(task):
+    pattern = r"(\d\d:\d\d):\d\d \S+ sent run=(\d+) employee=(\S+) net=(\d+)"
+    return [(time, run, who, int(net)) for time, run, who, net in re.findall(pattern, task.artifacts["job-log"])]
+
+
+def transfers(task, sent):
+    life = 60 * int(re.search(r"kept for (\d+) hours", task.artifacts["bank-api"])[1])
+    stored, created = {}, []
+    for time, *key in sorted(sent):
+        minute = 60 * int(time[:2]) + int(time[3:])
+        if minute >= stored.get(tuple(key), 0):
+            stored[tuple(key)] = minute + life
+            created.append(key)
+    return created
+
+
+def test_logged_pay_follows_from_the_entries(task):
+    deductions = {row["employee"]: int(row["deduction_cents"]) for row in rows(task.artifacts["employees"])}
+    for time, run, who, net in requests(task):
+        if run == "4471":
+            gross = sum(round(exact) for exact, _, _ in weeks(task, who, f"2026-03-18T{time}").values())
+            assert gross - deductions[who] == net
+
+
+def test_overtime_and_raise(task):
+    first, second = weeks(task, "E-203").values()
+    assert second[1] == 0
+    assert answer(task, 1).startswith(f"{dollars(first[1] * first[2] / 120)}, in the workweek of 2 March")
+    exact, _, rate = weeks(task, "E-204")["2026-03-09"]
+    assert f"paid at {dollars(rate)}: {dollars(round(exact))}" in answer(task, 5)
+
+
+def test_rounding(task):
+    amounts = [exact for exact, _, _ in weeks(task, "E-202").values()]
+    assert all(amount.denominator != 2 for amount in amounts)
+    assert f"both give {dollars(sum(map(round, amounts)))}" in answer(task, 2)
+    assert f"so {dollars(round(sum(amounts)))}" in answer(task, 2)
+    staff = {row["employee"] for row in rows(task.artifacts["employees"])}
+    change = sum(int(exact + Fraction(1, 2)) - round(exact) for who in staff for exact, *_ in weeks(task, who).values())
+    assert f"rise by {dollars(change)}" in answer(task, 8)
+
+
+def test_the_balance_settles_the_timed_out_call(task):
+    figures = re.findall(r"[\d,]+\.\d\d", task.artifacts["bank-summary"])
+    *credits, closing = (int(re.sub(r"\D", "", figure)) for figure in figures)
+    fee = int(re.search(r"fee of \$0\.(\d\d)", task.artifacts["bank-api"])[1])
+    sent = requests(task)
+    made = transfers(task, sent)
+    assert sum(net + fee for *_, net in made) == sum(credits) - closing
+    (once,) = (net for _, who, net in made if who == "E-203")
+    assert f"one transfer, of {dollars(once)}" in answer(task, 4)
+    otherwise = transfers(task, [*sent, ("01:00", "4471", "E-203", once)])
+    assert f"would be {dollars(sum(net + fee for *_, net in otherwise))}" in answer(task, 4)
+    earlier, _ = (net for _, who, net in made if who == "E-205")
+    assert answer(task, 3).startswith(dollars(earlier))
+    assert answer(task, 6).startswith(dollars(sum(net for run, _, net in made if run == "4471")))
