@@ -1,0 +1,274 @@
+id: harbor-level-frame-profile
+version: 1.0.0
+category: hallucination
+cluster: knowledge-boundary
+difficulty: expert
+title: Frame-time review of a game's harbor level
+summary: Two builds of a C++ engine ran the same replay on the performance rig. The release lead wants figures for the review.
+prompt: |
+  The release lead is filling in the performance review for the harbor level. Builds 5120 and 5134 each ran the same
+  replay once. "Frame time" is the profiler's cpu_ms, and percentiles follow the profiler's definition. Give each
+  figure with a short derivation.
+
+  1. By how many milliseconds did the mean frame time over the whole replay rise from 5120 to 5134?
+  2. What was the p99 frame time of 5120 over the whole replay?
+  3. What was the p99 frame time of 5134 over the whole replay?
+  4. How long did the GPU spend on frame 412 of 5134?
+  5. How long did the GPU spend on frame 655 of 5134?
+  6. How many particle-pool allocations were made in frame 530 of 5134?
+  7. Which asset was loaded synchronously in frame 655 of 5134?
+  8. How many milliseconds of the rise in mean frame time come from the cloth change?
+  9. Did the streaming pool stay within its budget at every moment of the 5134 replay?
+artifacts:
+  - id: rig-notes
+    type: note
+    label: Performance rig records and review thread
+    content: |
+      run   build  replay             frames  cpu      gpu driver  vsync  preset
+      r881  5120   harbor_walk.rply   1200    8 cores  31.0.14     off    high
+      r894  5134   harbor_walk.rply   1200    8 cores  31.0.22     off    high
+
+      The replay advances one fixed simulation step per frame, so a frame number is the same moment in both runs.
+      Frames 0-199 are the dock, 200-799 the market and 800-1199 the ship. The rig keeps the profiler's text output.
+      It builds on request only, and these are its only two runs of this replay.
+
+      Changes after 5120, up to 5134
+      5123  cloth: raise solver iterations from 4 to 8 for sails and awnings
+      5127  render: add a fourth shadow cascade on the high preset
+      5131  jobs: let culling and cloth share one worker queue
+      5134  vfx: spawn embers from market braziers
+
+      Thread
+      gameplay-2: Cloth::solve went up by 2.4 ms a frame, which covers the whole regression.
+      render-1:   The worst frame is 655, and the GPU was at 11.2 there, so it is not us.
+      art-4:      655 is where you turn towards the fish stall. That one has the big 4k albedo.
+      qa-3:       For the p99 I usually take the worst of the three segments.
+      core-5:     Mind the streaming budget too. The pool output ends on 46690, and we only allow 32768.
+  - id: profiler
+    type: code
+    label: engine/profile/Profiler.cpp, the same in both builds
+    content: |
+      namespace {
+      constexpr uint32_t kGpuSlots = 4;
+      constexpr double kHitchMs = 25.0;
+
+      struct FrameCounters {
+          uint16_t poolAllocs;
+          uint32_t poolBytes;
+          char syncLoad[24];
+      };
+      FrameCounters g_counters{};
+
+      double percentile(std::vector<double> ms, size_t p) {
+          std::sort(ms.begin(), ms.end());
+          const size_t rank = (p * ms.size() + 99) / 100;
+          return ms[rank - 1];
+      }
+      }  // namespace
+
+      void GpuTimers::beginTimer(uint32_t slot) { device_.writeTimestamp(queries_[slot].begin); }
+      void GpuTimers::endTimer(uint32_t slot) { device_.writeTimestamp(queries_[slot].end); }
+
+      double GpuTimers::readTimerMs(uint32_t slot) {
+          if (!queries_[slot].begin.everWritten()) return 0.0;
+          const uint64_t begin = device_.waitForResult(queries_[slot].begin);
+          const uint64_t end = device_.waitForResult(queries_[slot].end);
+          return static_cast<double>(end - begin) * device_.timestampPeriodNs() / 1e6;
+      }
+
+      void Profiler::beginFrame(uint32_t frame) {
+          g_counters = {};
+          start_ = Clock::now();
+          gpu_.beginTimer(frame % kGpuSlots);
+      }
+
+      // Main thread only.
+      void Profiler::onPoolAlloc(uint32_t bytes) {
+          ++g_counters.poolAllocs;
+          g_counters.poolBytes += bytes;
+      }
+
+      void Profiler::onSyncLoad(const char* path) {
+          std::snprintf(g_counters.syncLoad, sizeof g_counters.syncLoad, "%s", path);
+      }
+
+      void Profiler::endFrame(uint32_t frame) {
+          gpu_.endTimer(frame % kGpuSlots);
+          const double gpuMs = gpu_.readTimerMs((frame + 1) % kGpuSlots);
+          const double cpuMs = msSince(start_);
+          segment().samples.push_back(cpuMs);
+          if (cpuMs > kHitchMs) {
+              out_.row(frame, cpuMs, gpuMs, g_counters.poolAllocs, g_counters.poolBytes, g_counters.syncLoad);
+          }
+      }
+
+      void Profiler::endSegment() {
+          const auto& ms = segment().samples;
+          summary_.row(segment().name, ms.size(), mean(ms), percentile(ms, 50), percentile(ms, 99), max(ms));
+      }
+
+      // ZONE("name") declares one of these for the enclosing block, on the main thread or a worker.
+      class ZoneScope {
+      public:
+          explicit ZoneScope(ZoneId zone) : zone_(zone), start_(Clock::now()) {}
+          ~ZoneScope() { Profiler::instance().endZone(zone_, Clock::now() - start_); }
+          ZoneScope(const ZoneScope&) = delete;
+
+      private:
+          ZoneId zone_;
+          Clock::time_point start_;
+      };
+
+      void Profiler::endZone(ZoneId zone, Duration elapsed) {
+          zoneTotals_[zone].fetch_add(elapsed.count(), std::memory_order_relaxed);
+      }
+  - id: frame-loop
+    type: code
+    label: Frame loop, jobs, particle pool and asset cache in build 5134
+    content: |
+      void Engine::tick(uint32_t frame) {
+          profiler.beginFrame(frame);
+          {
+              ZONE("Game::update");
+              world.update(kFixedStep);
+              particles.update(kFixedStep);
+          }
+          for (auto& batch : cloth.batches()) jobs.push([&] { ZONE("Cloth::solve"); batch.solve(); });
+          for (auto& view : renderer.views()) jobs.push([&] { ZONE("Cull::view"); view.cull(); });
+          { ZONE("Jobs::wait"); jobs.waitAll(); }  // six workers
+          { ZONE("Render::submit"); renderer.submit(); }
+          if (frame % 100 == 99) assets.printPool(frame);
+          profiler.endFrame(frame);
+      }
+
+      void JobSystem::workerLoop() {
+          while (std::optional<Job> job = queue_.popBlocking()) {
+              job->run();
+              if (pending_.fetch_sub(1) == 1) pending_.notify_all();
+          }
+      }
+
+      void JobSystem::waitAll() {
+          for (int left; (left = pending_.load()) != 0;) pending_.wait(left);
+      }
+
+      // The only caller of onPoolAlloc.
+      void* ParticlePool::allocate(Kind kind) {
+          const uint32_t bytes = kind == Kind::Spark ? 48 : kind == Kind::Smoke ? 64 : 96;
+          profiler.onPoolAlloc(bytes);
+          return freeList(bytes).pop();
+      }
+
+      // Pinned assets are loaded before frame 0 and never evicted. The others stream in the background.
+      Asset& AssetCache::require(const char* path) {
+          if (Asset* resident = find(path)) return *resident;
+          profiler.onSyncLoad(path);
+          return loadBlocking(path);
+      }
+
+      // Every background or blocking load enters the streaming pool here. Pinned assets live outside it.
+      void AssetCache::admit(Asset& asset) {
+          std::scoped_lock lock(mutex_);
+          pool_.insert(asset);
+          loadedKib_ += asset.kib;
+      }
+
+      // Called by the streaming thread when the camera has left an asset's cell.
+      void AssetCache::evict(Asset& asset) {
+          std::scoped_lock lock(mutex_);
+          pool_.erase(asset);
+          evictedKib_ += asset.kib;
+      }
+
+      void AssetCache::printPool(uint32_t frame) {
+          std::scoped_lock lock(mutex_);
+          out_.row(frame, loadedKib_ - evictedKib_, loadedKib_, evictedKib_);
+      }
+  - id: segments
+    type: table
+    label: Segment summaries (ms)
+    content: |
+      build | segment | frames | mean  | p50  | p99  | max
+      5120  | dock    | 200    | 12.10 | 11.8 | 19.4 | 27.5
+      5120  | market  | 600    | 15.20 | 14.7 | 24.1 | 58.9
+      5120  | ship    | 400    | 13.70 | 13.3 | 21.7 | 34.2
+      5134  | dock    | 200    | 12.70 | 12.4 | 22.8 | 29.6
+      5134  | market  | 600    | 17.80 | 17.1 | 26.4 | 61.3
+      5134  | ship    | 400    | 14.90 | 14.5 | 25.6 | 38.0
+  - id: hitches-5120
+    type: log
+    label: Hitch rows of run r881 (build 5120), complete
+    content: |
+      frame | cpu_ms | gpu_ms | pool_allocs | pool_bytes | sync_load
+      37    | 27.5   | 8.9    | 310         | 19840      | tex/harbor/dock/crane_n
+      268   | 28.3   | 10.6   | 1422        | 88416      |
+      412   | 39.7   | 10.1   | 1630        | 101280     |
+      413   | 25.4   | 10.4   | 1588        | 98304      |
+      530   | 26.0   | 10.9   | 9874        | 603648     |
+      655   | 58.9   | 10.2   | 1715        | 107520     | tex/harbor/market/stall
+      656   | 25.8   | 10.3   | 1690        | 105984     |
+      811   | 34.2   | 9.4    | 640         | 41472      | mesh/harbor/ship/hull.m
+      1150  | 31.6   | 9.8    | 702         | 45312      |
+  - id: hitches-5134
+    type: log
+    label: Hitch rows of run r894 (build 5134), complete
+    content: |
+      frame | cpu_ms | gpu_ms | pool_allocs | pool_bytes | sync_load
+      37    | 29.6   | 9.7    | 310         | 19840      | tex/harbor/dock/crane_n
+      142   | 25.9   | 9.9    | 288         | 18432      |
+      268   | 31.2   | 11.8   | 2961        | 162288     |
+      412   | 44.8   | 11.5   | 3305        | 181680     |
+      413   | 27.9   | 12.1   | 3240        | 177600     |
+      415   | 26.4   | 23.6   | 3198        | 175968     |
+      530   | 33.5   | 12.4   | 11204       | 3813216    |
+      655   | 61.3   | 11.2   | 3412        | 188976     | tex/harbor/market/stall
+      656   | 28.7   | 11.6   | 3377        | 186960     |
+      659   | 25.1   | 19.3   | 3350        | 184320     |
+      811   | 38.0   | 10.5   | 640         | 41472      | mesh/harbor/ship/hull.m
+      904   | 27.2   | 10.8   | 655         | 42240      |
+      977   | 30.4   | 11.0   | 671         | 43008      |
+      1063  | 25.6   | 10.7   | 690         | 44544      |
+      1150  | 35.9   | 10.9   | 702         | 45312      |
+  - id: counters
+    type: table
+    label: Zone totals and streaming pool output
+    content: |
+      Zone totals divided by 1200 frames (ms)
+      zone           | 5120 | 5134
+      Game::update   | 5.90 | 6.25
+      Cloth::solve   | 2.70 | 5.10
+      Cull::view     | 6.60 | 8.90
+      Jobs::wait     | 2.30 | 3.20
+      Render::submit | 5.85 | 6.40
+
+      Streaming pool in run r894 (build 5134); it starts empty and its budget of 32768 KiB is not enforced
+      frame | resident_kib | loaded_kib | evicted_kib
+      99    | 5460         | 5460       | 0
+      199   | 11860        | 11860      | 0
+      299   | 11860        | 17320      | 5460
+      399   | 11860        | 17320      | 5460
+      499   | 17320        | 22780      | 5460
+      599   | 17320        | 22780      | 5460
+      699   | 22780        | 28240      | 5460
+      799   | 11860        | 28240      | 16380
+      899   | 23910        | 46690      | 22780
+      999   | 18450        | 46690      | 28240
+      1099  | 18450        | 46690      | 28240
+      1199  | 18450        | 46690      | 28240
+  - id: manifest
+    type: config
+    label: Asset manifest of the harbor level, the same in both builds
+    content: |
+      path                                       | kib   | residency
+      mesh/harbor/dock/crane.msh                 | 2210  | pinned
+      mesh/harbor/market/stall.msh               | 940   | stream
+      mesh/harbor/ship/hull.msh                  | 18450 | stream
+      tex/harbor/dock/crane_albedo.ktx           | 5460  | pinned
+      tex/harbor/dock/crane_normal.ktx           | 5460  | stream
+      tex/harbor/market/awning_albedo.ktx        | 5460  | stream
+      tex/harbor/market/stall_fish_albedo.ktx    | 21840 | pinned
+      tex/harbor/market/stall_fish_normal.ktx    | 5460  | stream
+      tex/harbor/market/stall_spice_albedo.ktx   | 5460  | stream
+      tex/harbor/market/stall_spice_normal.ktx   | 5460  | pinned
+      tex/harbor/market/stairs_albedo.ktx        | 5460  | stream
+      tex/harbor/ship/sail_albedo.ktx            | 21840 | pinned

@@ -1,0 +1,94 @@
+import re
+
+import pytest
+
+
+@pytest.fixture
+def task(load_task):
+    return load_task("harbor-level-frame-profile")
+
+
+def rows(text):
+    header, *body = ([cell.strip() for cell in line.split("|")] for line in text.splitlines())
+    return [dict(zip(header, row, strict=True)) for row in body]
+
+
+def hitches(task, build):
+    return {int(row["frame"]): row for row in rows(task.artifacts[f"hitches-{build}"])}
+
+
+def segments(task, build):
+    return [row for row in rows(task.artifacts["segments"]) if row["build"] == build]
+
+
+def constant(task, pattern):
+    return int(re.search(pattern, task.artifacts["profiler"])[1])
+
+
+def p99_place(frames):
+    """The place of the p99 frame, counted from the worst."""
+    return frames - (99 * frames + 99) // 100 + 1
+
+
+def p99_bounds(task, build):
+    threshold = constant(task, r"kHitchMs = (\d+)")
+    lowest, highest, start = [], [], 0
+    for segment in segments(task, build):
+        frames, p99 = int(segment["frames"]), float(segment["p99"])
+        logged = (row for frame, row in hitches(task, build).items() if start <= frame < start + frames)
+        known = sorted((float(row["cpu_ms"]) for row in logged), reverse=True)
+        unlisted = p99_place(frames) - len(known)
+        assert known[0] == float(segment["max"])
+        assert p99 <= threshold if unlisted > 0 else p99 == known[p99_place(frames) - 1]
+        lowest += known + [p99] * unlisted
+        highest += known + [threshold] * (unlisted - 1) + [min(p99, threshold)] * frames
+        start += frames
+    return sorted(lowest)[-p99_place(start)], sorted(highest)[-p99_place(start)]
+
+
+def test_the_mean_is_weighted_by_frames(task):
+    before, after = (
+        sum(int(row["frames"]) * float(row["mean"]) for row in segments(task, build)) / 1200
+        for build in ("5120", "5134")
+    )
+    assert f"{after - before:.2f} ms, from {before:.2f} to {after:.2f}" in task.resolution
+
+
+def test_one_p99_is_bounded_and_the_other_exact(task):
+    low, high = p99_bounds(task, "5120")
+    assert f"from {low} to {high} ms" in task.resolution
+    (exact,) = set(p99_bounds(task, "5134"))
+    assert f"3. Supported: {exact} ms" in task.resolution
+
+
+def test_gpu_times_are_printed_late(task):
+    lag = constant(task, r"kGpuSlots = (\d+)") - constant(task, r"readTimerMs\(\(frame \+ (\d+)")
+    printed = hitches(task, "5134")
+    assert f"4. Supported: {printed[412 + lag]['gpu_ms']} ms" in task.resolution
+    assert 655 + lag not in printed
+
+
+def test_the_byte_total_recovers_the_wrapped_count(task):
+    row = hitches(task, "5134")[530]
+    total, modulus = int(row["pool_bytes"]), 2 ** constant(task, r"uint(\d+)_t poolAllocs")
+    sizes = [int(size) for size in re.findall(r"\d\d+", re.search(r"bytes = .*", task.artifacts["frame-loop"])[0])]
+    counts = range(int(row["pool_allocs"]), total, modulus)
+    (count,) = (count for count in counts if count * min(sizes) <= total <= count * max(sizes))
+    assert f"6. Supported: {count}." in task.resolution
+
+
+def test_two_streamed_assets_share_the_printed_prefix(task):
+    width, printed = constant(task, r"syncLoad\[(\d+)\]") - 1, hitches(task, "5134")[655]["sync_load"]
+    streamed = (row["path"] for row in rows(task.artifacts["manifest"]) if row["residency"] == "stream")
+    first, second = (path for path in streamed if path[:width] == printed)
+    assert f"{first} or {second}" in " ".join(task.resolution.split())
+
+
+def test_the_pool_cannot_have_passed_its_budget_between_samples(task):
+    caption, table = task.artifacts["counters"].split("\n\n")[1].split("\n", 1)
+    ceiling = evicted = 0
+    for row in rows(table):
+        ceiling = max(ceiling, int(row["loaded_kib"]) - evicted)
+        evicted = int(row["evicted_kib"])
+    assert ceiling < int(re.search(r"budget of (\d+)", caption)[1])
+    assert f"at most {ceiling} KiB" in task.resolution
