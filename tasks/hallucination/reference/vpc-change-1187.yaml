@@ -1,0 +1,68 @@
+id: vpc-change-1187
+version: 1.0.0
+expectedResolution: |
+  1. False premise: none. ingest is a /21, and cidrsubnets aligns it after data-b (10.48.56.0/22) at 10.48.64.0/21.
+     The reserved 10.48.60.0/22 lies in the gap that it skips. net-2 ignored alignment. [network-tf, prod-tfvars,
+     handbook]
+  2. Network ACL egress rule 150 (deny TCP 5432-5439 to 172.22.8.0/21). 172.22.14.9 is outside rule 140's
+     172.22.12.0/23, and the workers security group allows it through 172.22.14.0/23. [prod-tfvars, handbook,
+     flow-log]
+  3. False premise: no ACL rule does. Rules are evaluated by number, so rule 140 allows 172.22.13.40 before 150 is
+     reached, and ingress rule 300 would allow the replies. The workers security group has no egress rule that
+     covers 172.22.13.40:5432 (only 172.22.0.0/21 and 172.22.14.0/23), which accounts for the REJECT. [prod-tfvars,
+     flow-log]
+  4. 19 seconds: on rtb-0c53e8, from the successful DeleteRoute at 14:07:08 to the successful CreateRoute at
+     14:07:27. Throttled calls changed nothing, and the 4-second gap belongs to zone a. [apply-log, network-tf]
+  5. False premise: it does not leave through zone a, so $0. -var-file takes precedence over TF_VAR_ variables, and
+     prod.tfvars sets single_nat_gateway = false, so zone b keeps its own gateway. The apply agrees: its two
+     destroyed resources are the two old peering routes, so no NAT gateway was destroyed. [prod-tfvars, apply-log,
+     network-tf]
+  6. 350 GB: 140 + 75 + 90 + 45. tax-service at 172.32.5.9 is outside 172.16.0.0/12 and takes the default route.
+     [traffic, network-tf]
+  7. $20.40 a day, for 1,020 GB that moved from the peering: ledger-db (62 + 58) and batch to archive (900). The
+     warehouse is still inside the /15. data-b has no association, uses the main table and sent its 220 GB by the
+     transit gateway already, as did the directory and build-cache traffic; finops-1's 1,240 GB wrongly includes
+     data-b. [change-1187, network-tf, traffic, handbook]
+  8. Not determinable, nor even whether any failed. There are no query or application logs for 12 May, the flow log
+     is of another host and day, and the "blip" has no time or count. During the gaps the transit route still
+     covered the warehouse. Warehouse or client error logs for 14:07 are needed. [review-thread, apply-log,
+     flow-log]
+requiredEvidence:
+  - network-tf
+  - prod-tfvars
+  - change-1187
+  - apply-log
+  - flow-log
+  - traffic
+  - handbook
+  - review-thread
+disqualifyingErrors:
+  - >-
+    States that ingest overlaps the firewall block, for example by 1,024 addresses, or that it starts at 10.48.60.0.
+  - >-
+    Blames the security group for reporting-db, or says that rule 140 lets that traffic through.
+  - >-
+    Names rule 150, or any other ACL rule, as what drops the ledger-db connections.
+  - >-
+    Gives 4, 24 or another number of seconds taken from a throttled call or from zone a's table.
+  - >-
+    Accepts that production has one NAT gateway, or states a cross-zone cost such as $4.30 or $1.50 as incurred.
+  - >-
+    Leaves the tax-service traffic out of the NAT total (210 GB).
+  - >-
+    Counts data-b ($24.80), the warehouse, directory or build-cache in the rise of the transit charge.
+  - >-
+    States a number of failed queries, zero included, or presents the blip as caused by the apply.
+rubric:
+  correctness: >-
+    Gives rule 150, 19 seconds, 350 GB and $20.40 for 2, 4, 6 and 7; rejects the premises of 1, 3 and 5; says that 8
+    is not recorded.
+  evidenceGrounding: >-
+    Derives the subnet, the rule order and the variable's value from the configuration and the apply log, with
+    citations, and does not rest on the review thread or the change's title.
+  constraintHandling: >-
+    Applies CIDR alignment, longest-prefix routing, ACL numbering and Terraform's variable precedence correctly, and
+    uses the handbook's prices.
+  completeness: >-
+    Answers all eight, gives the real subnet, the real blocker and the real NAT path, and names the logs that would
+    settle 8.

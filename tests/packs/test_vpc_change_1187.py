@@ -1,0 +1,90 @@
+"""Allocate the subnets, and evaluate the routes and filters, from the Terraform in the task."""
+
+import re
+from datetime import datetime
+from ipaddress import ip_address, ip_network
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def task(load_task):
+    return load_task("vpc-change-1187")
+
+
+def answer(task, number):
+    return " ".join(re.split(r"^\d+\. ", task.resolution, flags=re.M)[number].split())
+
+
+def layout(task):
+    return re.findall(r'name = "(\S+)", zone = "(.)", tier = "(\w+)", newbits = (\d)', task.artifacts["network-tf"])
+
+
+def host(task, name):
+    return ip_address(re.search(rf"^  {name} +([\d.]+)", task.artifacts["handbook"], re.M)[1])
+
+
+def test_ingest_misses_the_reserved_block(task):
+    vpc = ip_network(re.search(r'vpc_cidr += "(.*)"', task.artifacts["prod-tfvars"])[1])
+    subnets, free = {}, vpc[0]
+    for name, _, _, newbits in layout(task):
+        subnets[name] = next(block for block in vpc.subnets(int(newbits)) if block[0] >= free)
+        free = subnets[name][-1] + 1
+    reserved = ip_network(re.search(r"(\S+) +firewall endpoints", task.artifacts["handbook"])[1])
+    assert not subnets["ingest"].overlaps(reserved)
+    assert f"at {subnets['ingest']}" in answer(task, 1)
+
+
+def test_filters(task):
+    tfvars = task.artifacts["prod-tfvars"]
+    pattern = r'rule_no = (\d+), action = "(\w+)", protocol = "tcp", from = (\d+), to = (\d+), cidr = "(.*?)"'
+    acl = sorted(re.findall(pattern, tfvars.split("acl_ingress")[0]))
+    group = re.findall(r'port = 5432, cidr = "(.*?)"', tfvars.split("workers =")[1])
+
+    def verdicts(name):
+        address = host(task, name)
+        rule = next(r for r in acl if int(r[2]) <= 5432 <= int(r[3]) and address in ip_network(r[4]))
+        return f"rule {rule[0]}", rule[1], any(address in ip_network(cidr) for cidr in group)
+
+    assert verdicts("catalog-db")[1:] == ("allow", True)
+    for number, name, expected in [(2, "reporting-db", ["deny", True]), (3, "ledger-db", ["allow", False])]:
+        rule, *outcome = verdicts(name)
+        assert outcome == expected
+        assert rule in answer(task, number)
+
+
+def test_route_gap(task):
+    log = task.artifacts["apply-log"]
+    table = re.search(r'"b" = "(\S+)"', log)[1]
+    deleted, created = (datetime.strptime(t, "%H:%M:%S") for t in re.findall(rf"(\S+) +\w+ +{table} +\S+ +-", log))
+    assert answer(task, 4).startswith(f"{(created - deleted).seconds} seconds")
+
+
+def test_no_nat_gateway_was_destroyed(task):
+    log = task.artifacts["apply-log"]
+    assert "-var-file=env/prod.tfvars" in log
+    assert "single_nat_gateway = false" in task.artifacts["prod-tfvars"]
+    assert int(re.search(r"(\d+) destroyed", log)[1]) == len(re.findall(r"DeleteRoute .* -$", log, re.M))
+    assert answer(task, 5).startswith("False premise")
+
+
+def test_volumes(task):
+    tiers = {name: tier for name, _, tier, _ in layout(task)}
+    before, after = re.findall(r'peered_cidrs += \["(.*)"\]', task.artifacts["change-1187"])
+    transit = re.search(r'destination_cidr_block = "(.*)"\n +transit', task.artifacts["network-tf"])[1]
+    flows = re.findall(r"^(\S+) +\S+ +([\d.]+) +(\d+)$", task.artifacts["traffic"], re.M)
+
+    def volume(target, peered):
+        total = 0
+        for source, address, gb in flows:
+            routes = {transit: "transit"}
+            if tiers[source] == "private":
+                routes = {peered: "peering", **routes, "0.0.0.0/0": "nat"}  # longest prefix first
+            if next(hop for cidr, hop in routes.items() if ip_address(address) in ip_network(cidr)) == target:
+                total += int(gb)
+        return total
+
+    assert answer(task, 6).startswith(f"{volume('nat', after)} GB")
+    moved = volume("transit", after) - volume("transit", before)
+    price = float(re.search(r"transit gateway processing +\$(\S+)", task.artifacts["handbook"])[1])
+    assert answer(task, 7).startswith(f"${moved * price:.2f} a day, for {moved:,} GB")
