@@ -188,6 +188,7 @@ artifacts:
     label: firmware/kernels.ir
     content: |
       ; Each kernel takes one input, x, which may be any of the 256 patterns.
+      ; Callers promise nothing about x, and they use all eight bits of the result.
       alarm  = (select (ult x 150) 0 (slt (add.nsw (sub.nsw x -90) 70) 25))
       bucket = (udiv (udiv (add x 60) 3) 7)
       phase  = (udiv (mul x 6) 11)
