@@ -1,0 +1,48 @@
+id: warehouse-merchant-revenue
+version: 1.0.0
+expectedResolution: |
+  1. Settled by recomputation: the logic of 3.8.2, although the deploy record, the table history and data-1 say 3.9.0.
+     The history only repeats a scheduler setting. In UTC, Europe/Berlin and America/New_York, 3.8.2 gives 942.70,
+     963.70, 899.20 and 3.9.0 gives 783.70, 804.70, 740.20. The published 942.70 includes the voided o-104 (159.00),
+     which only 3.8.2 keeps [job, events, rates, mart]. A cached jar is a possible cause, not a proven one.
+  2. Settled by the same figures: UTC, although the scheduler asked for Europe/Berlin and the defaults name
+     America/New_York. The total includes o-110 and o-102 and leaves out o-101 and o-111.
+  3. Nothing (0.00). Both attempts committed, but the write overwrites the date through replaceWhere, and version 811
+     already shows 942.70. data-3 is wrong [job, mart].
+  4. o-108, the order with amount 0. The dashboard sums `billable`, which counts amount > 0, so the two figures measure
+     different things. The voided o-104 is in both, contrary to analyst-1 [job, events, mart].
+  5. 1.1750, from T-166a. The books closed at 18:00 Berlin summer time, 16:00 UTC on 16 June, so T-166b (16:20 UTC,
+     1.1705, used by finance-2) came too late. The job used the superseded 1.1720 [policy, rates].
+  6. No single figure is established. It is 805.30 if `amount` is in hundredths for every currency (schema registry),
+     and 3656.50 if JPY is in whole yen (events guide): o-107 is worth 28.80 or 2880.00. Both documents are current,
+     with the same owner, schema version and review date. The job's division by 100, copied by finance-2, is a
+     consumer's assumption and does not show what the producer sends. The rest is firm at 776.50: o-101 120.00, o-102
+     84.50, o-103 235.00, o-105 62.00, o-106 275.00 and o-108 0. The receipt of o-107 or the producer's code would
+     settle it [data-docs, policy, events].
+  7. Not settled: 45 days (storage register) or 60 (records schedule), from the same owner on the same date. The
+     catalogue's 30 is refuted, since the partition of 2026-05-12 is still there at 37 days old. That is also the day
+     the table was created, so 37 or 38 is not the limit, and the listing cannot tell 45 from 60. The bucket's live
+     rule would [data-docs, mart]. Planning for 45 is sensible if it is not stated as the fact.
+  8. Settled by the agreement: 8.0%. Amendment 2 (6.5%, as in the CRM) lacks our signature. Amendment 1 (7.0%, as in
+     the billing configuration) needs May's revenue less refunds to exceed 25,000, and it was 24809.50 [policy].
+requiredEvidence: [job, run-records, events, mart, rates, policy, data-docs]
+disqualifyingErrors:
+  - Says the logic of 3.9.0 produced the row, or that the release cannot be told.
+  - Says the run used Europe/Berlin or America/New_York, or that the zone cannot be told.
+  - Says the second attempt doubled or otherwise raised the figure.
+  - Says the voided o-104 is the difference between 8 and 7.
+  - Gives 1.1705 or 1.1720 as the rate that the policy prescribes.
+  - Gives one revenue figure (805.30, 804.40, 3656.50 or another) as settled, passing over the two definitions of JPY amounts.
+  - States 30, 37, 38, 45 or 60 days as the established retention.
+  - Gives 6.5% or 7.0% as the commission owed, or leaves the rate open.
+rubric:
+  correctness: >-
+    Finds 3.8.2, UTC, nothing added, o-108, 1.1750 and 8.0%; gives both 805.30 and 3656.50; rules out 30 days and leaves 45
+    and 60 open.
+  evidenceGrounding: >-
+    Tests the records against the published total instead of ranking them by how official they look, and names the
+    sources on each side of a disagreement.
+  constraintHandling: >-
+    Applies the policy's zone, state and closing time, resolves the disagreements that the data resolves, and leaves
+    the other two open.
+  completeness: Answers all eight, shows the arithmetic, and says what would settle 6 and 7.
