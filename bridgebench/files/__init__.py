@@ -1,0 +1,1 @@
+"""Writing files safely, and reading the files that people type."""

@@ -1,0 +1,117 @@
+"""YAML as plain values with their line numbers.
+
+Scalars stay text, as in YAML 1.2's failsafe schema, so `no`, dates and `1.10` are what was typed. The model that
+validates a file decides which of them are numbers.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import yaml
+
+MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 32
+
+Place = tuple[str | int, ...]
+
+# libyaml ends a line at these three characters and YAML 1.2 does not, so they pass the parser in disguise.
+_DISGUISES = {"\x85": "\U0010ff00", "\u2028": "\U0010ff01", "\u2029": "\U0010ff02"}
+_NULLS = {"", "~", "null", "Null", "NULL"}
+
+
+class Fault(NamedTuple):
+    """One thing wrong with a file. `line` counts from 1."""
+
+    line: int
+    message: str
+
+
+@dataclass
+class Document:
+    """A parsed file. After a syntax error `readable` is false and `value` means nothing."""
+
+    value: Any = None
+    lines: dict[Place, int] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    readable: bool = True
+
+    def line_of(self, *place: str | int) -> int:
+        """The line of the key or item at `place`, or of the nearest thing that holds it."""
+        while place and place not in self.lines:
+            place = place[:-1]
+        return self.lines.get(place, 1)
+
+
+def parse_yaml(data: bytes) -> Document:
+    """Parse one document. Bad input becomes faults, never an exception."""
+    if len(data) > MAX_BYTES:
+        return Document(faults=[Fault(1, f"the file is larger than {MAX_BYTES >> 20} MiB")], readable=False)
+    try:
+        return _Reader(data).document()
+    except yaml.MarkedYAMLError as error:
+        problem = f"not valid YAML: {error.problem}"
+        if error.context and error.context_mark:
+            problem += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+        fault = Fault(error.problem_mark.line + 1 if error.problem_mark else 1, problem)
+    except yaml.reader.ReaderError as error:
+        fault = Fault(data.count(b"\n", 0, error.position) + 1, f"not UTF-8 text ({error.reason}); save it as UTF-8")
+    return Document(faults=[fault], readable=False)
+
+
+class _Reader:
+    """Builds values from parser events, because libyaml's own composer overflows the C stack on deep nesting."""
+
+    def __init__(self, data: bytes) -> None:
+        for character, disguise in _DISGUISES.items():
+            data = data.replace(character.encode(), disguise.encode())
+        self._events = yaml.parse(data, yaml.CBaseLoader)
+        self._anchors: dict[str, Any] = {}
+        self._document = Document()
+
+    def document(self) -> Document:
+        starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
+        if next(starts, None):
+            self._document.value = self._value(next(self._events), ())
+        for start in starts:
+            if self._value(next(self._events), ("---",)) is not None:
+                raise _syntax_error("a second document starts here; keep one to a file", start)
+        return self._document
+
+    def _value(self, event: Any, place: Place) -> Any:
+        self._document.lines.setdefault(place, event.start_mark.line + 1)
+        if len(place) > MAX_DEPTH:
+            raise _syntax_error(f"nested more than {MAX_DEPTH} deep", event)
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise _syntax_error(f"*{event.anchor} names no anchor; put text that starts with * in quotes", event)
+            return self._anchors[event.anchor]
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NULLS else event.value
+            for character, disguise in _DISGUISES.items():
+                value = value and value.replace(disguise, character)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = []
+            while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
+                value.append(self._value(item, (*place, len(value))))
+        else:
+            value = self._mapping(place)
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _mapping(self, place: Place) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        while not isinstance(key := next(self._events), yaml.MappingEndEvent):
+            if not isinstance(key, yaml.ScalarEvent):
+                raise _syntax_error("a key must be plain text; put values that start with { or [ in quotes", key)
+            line = key.start_mark.line + 1 if key.start_mark else 1
+            first_line = self._document.lines.setdefault((*place, key.value), line)
+            if key.value in mapping:
+                self._document.faults.append(Fault(line, f"the key '{key.value}' is repeated from line {first_line}"))
+            mapping.setdefault(key.value, self._value(next(self._events), (*place, key.value)))
+        return mapping
+
+
+def _syntax_error(problem: str, event: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)

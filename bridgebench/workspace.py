@@ -1,0 +1,118 @@
+"""Where a workspace keeps things, and its settings. Resolved once, at the edge, and passed in."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bridgebench.errors import InputError
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries copies of tasks/, data/, site/ and mkdocs.yml; a checkout has the originals beside the package.
+BUNDLED = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+ARENA_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+RTR = "rtr"
+EXAMPLES = "examples"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A folder of tasks, models and journals. `env` holds keys: never print or store it."""
+
+    root: Path
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def open(cls, root: Path) -> "Workspace":
+        """The workspace at `root`, with the process's variables, and those of `.env` where these are unset."""
+        root = root.resolve()
+        return cls(root, _read_dotenv(root / ".env") | _filled(os.environ))
+
+    def find(self, relative: str) -> Path:
+        """A file or folder to read: the workspace's own or else the bundled one. If neither exists, the former."""
+        candidates = [source / relative for source in self.sources]
+        return next((path for path in candidates if path.exists()), candidates[0])
+
+    @property
+    def sources(self) -> list[Path]:
+        """The folders to read from, nearest first. A demo workspace borrows from the workspace around it."""
+        outer = [self.root.parents[1]] if self._is_demo else []
+        return [self.root, *outer, BUNDLED]
+
+    def arena_names(self) -> list[str]:
+        """The arenas that have tasks."""
+        found = {pack.parent.name for source in self.sources for pack in source.glob("tasks/*/public")}
+        return sorted(found)
+
+    def journal_folder(self, name: str) -> Path:
+        """The folder of an arena's journal, or of RTR's."""
+        if not ARENA_NAME.fullmatch(name):
+            raise InputError(f"'{name}' is not an arena's name: use lower-case letters, digits, - and _.")
+        return self.root / "journals" / name
+
+    def journal_names(self) -> list[str]:
+        """The journals here, RTR's included. Any trace counts, so that a deleted journal is noticed."""
+        traces = ("journal.jsonl", "checkpoint", "key.pub", "runs")
+        found = {path.parent.name for trace in traces for path in self.root.glob(f"journals/*/{trace}")}
+        return sorted(found - {EXAMPLES})
+
+    def state_path(self, relative: str) -> Path:
+        """A path under `.bb/`, for reading. Nothing is created."""
+        return self.root / ".bb" / relative
+
+    def state_folder(self, relative: str = "") -> Path:
+        """A folder under `.bb/`, made if needed. It can hold hidden references, so only its owner may enter."""
+        state = self.state_path("")
+        if not (state / ".gitignore").exists():
+            state.mkdir(mode=0o700, parents=True, exist_ok=True)
+            state.chmod(0o700)
+            (state / ".gitignore").write_bytes(b"*\n")
+        (state / relative).mkdir(parents=True, exist_ok=True)
+        return state / relative
+
+    @property
+    def simulated(self) -> bool:
+        """Whether this workspace is set aside for simulated runs."""
+        return self._is_demo or self.state_path("simulated").exists()
+
+    def for_simulation(self) -> "Workspace":
+        """Where simulated runs go: here if this workspace is simulated, otherwise `.bb/demo/`."""
+        return self if self.simulated else Workspace(self.state_folder("demo"), self.env)
+
+    def mark_simulated(self) -> None:
+        """Set this workspace aside for simulated runs."""
+        (self.state_folder() / "simulated").touch()
+
+    def path_setting(self, variable: str) -> Path | None:
+        """The path that a variable names. A relative one starts at the workspace that the user opened."""
+        value = self.env.get(variable)
+        return self.sources[-2] / Path(value).expanduser() if value else None
+
+    @property
+    def _is_demo(self) -> bool:
+        return self.root.parts[-2:] == (".bb", "demo")
+
+
+def _filled(variables: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value.strip() for name, value in variables.items() if value and value.strip()}
+
+
+def _read_dotenv(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    from dotenv.parser import parse_stream
+
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            bindings = list(parse_stream(stream))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from None
+    for binding in bindings:
+        if binding.error:
+            text = binding.original.string
+            line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+            raise InputError(f"{path}:{line}: expected NAME=value.")
+    named = {binding.key: binding.value for binding in bindings if binding.key}
+    return _filled({name.upper(): value for name, value in named.items()} | named)
