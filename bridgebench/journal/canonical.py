@@ -1,0 +1,50 @@
+"""Canonical JSON (RFC 8785), the byte-exact form in which manifests are hashed."""
+
+import json
+import math
+import re
+from decimal import Decimal
+from hashlib import sha256
+from typing import Any
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def canonical_json(value: Any) -> bytes:
+    """No white space, sorted keys, and numbers as JavaScript prints them."""
+    return _LONE_SURROGATE.sub(lambda found: f"\\u{ord(found[0]):04x}", _write(value)).encode()
+
+
+def sha256_hex(data: bytes | str) -> str:
+    """The hash of bytes, or of a text's UTF-8, where a lone surrogate counts as U+FFFD as it does in JavaScript."""
+    if isinstance(data, str):
+        data = (data if data.isascii() else well_formed(data)).encode()
+    return sha256(data).hexdigest()
+
+
+def well_formed(text: str) -> str:
+    """Text that UTF-8 can hold: surrogate pairs are joined, and a lone surrogate becomes U+FFFD."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _write(value: Any) -> str:
+    if isinstance(value, dict):
+        keys = sorted(value, key=lambda key: key.encode("utf-16-be", "surrogatepass"))
+        return "{" + ",".join(f"{_write(key)}:{_write(value[key])}" for key in keys) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_write, value)) + "]"
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return _number(float(value))
+    return _encode_plain(value)
+
+
+_encode_plain = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _number(number: float) -> str:
+    if not math.isfinite(number):
+        raise ValueError("JSON has no NaN or Infinity")
+    if number == 0:
+        return "0"
+    shortest = Decimal(repr(number)).normalize()
+    return format(shortest, "f" if 1e-6 <= abs(number) < 1e21 else "e")

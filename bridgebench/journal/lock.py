@@ -1,0 +1,48 @@
+"""One writer a journal. The system frees the lock when its process dies, so none is ever stale."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bridgebench.errors import InputError
+from bridgebench.workspace import Workspace
+
+
+class JournalBusy(InputError):
+    """Another run holds the journal."""
+
+
+@contextmanager
+def hold_journal(workspace: Workspace, name: str) -> Iterator[None]:
+    """Be the only writer of a journal, or fail at once."""
+    workspace.state_folder(f"journals/{workspace.journal_folder(name).name}")
+    lock = FileLock(_lock_path(workspace, name), thread_local=False)
+    try:
+        lock.acquire(timeout=0.2)  # Long enough to outlast a reader's glance in `is_being_written`.
+    except Timeout:
+        raise JournalBusy(f"Another run is writing the {name} journal.", "Wait for it to end, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_being_written(folder: Path) -> bool:
+    """Whether a run holds the journal in this folder of a workspace."""
+    folder = folder.absolute()
+    path = _lock_path(Workspace(folder.parent.parent), folder.name)
+    try:
+        if path.exists():
+            with FileLock(path, timeout=0):
+                pass
+    except Timeout:
+        return True
+    except OSError:
+        pass  # Someone else's `.bb/` is closed to us, which proves no run.
+    return False
+
+
+def _lock_path(workspace: Workspace, name: str) -> Path:
+    return workspace.state_path(f"journals/{name}/lock")
