@@ -1,0 +1,124 @@
+"""A run's manifest, upstream's or ours, and the ids that follow from it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from bridgebench.arena.records import Amount, Count, Name, Record, Sha256
+from bridgebench.journal.canonical import canonical_json, sha256_hex
+
+OWN_VERSION = "bb-1"
+
+Role = Literal["competitor", "judge"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
+
+class Request(Record):
+    """How a model is asked. In our manifests a null means that the setting is not sent."""
+
+    max_tokens: Count
+    temperature: Amount | None
+    reasoning_effort: Effort | None
+    exclude_reasoning: bool
+    timeout_ms: Count
+
+
+class UpstreamModel(Record):
+    """A model as upstream records it."""
+
+    id: Name
+    canonical_slug: Name
+    role: Role
+    request: Request
+
+
+class ManifestModel(UpstreamModel):
+    """A model as we record it. Its endpoint is left out: an address can be private."""
+
+    display_name: Name
+    vendor: Name
+
+
+class UpstreamTask(Record):
+    """A task as upstream records it."""
+
+    id: Name
+    version: Name
+    public_hash: Name
+    private_hash: Name | None
+
+
+class ManifestTask(UpstreamTask):
+    """A task as we record it."""
+
+    cluster: Name
+    reference: Literal["open", "hidden"]
+
+
+class PromptHashes(Record):
+    """Hashes of the prompts, less the task and the answers."""
+
+    competitor: Sha256
+    judge: Sha256
+
+
+class Options(Record):
+    """Choices that change which calls a run makes."""
+
+    reuse_answers: bool
+    focus: Name | None
+
+
+class _Manifest(Record):
+    methodology_version: Name
+    engine_version: Name
+    category: Name
+    seed: str
+    matches: Count
+    prompt_policy_hashes: PromptHashes
+
+
+class UpstreamManifest(_Manifest):
+    """Upstream's manifest. Its lists are sorted by id, so it does not fix the schedule by itself."""
+
+    version: Literal["1.0.0"]
+    ranked: bool = True
+    competitors: Annotated[list[UpstreamModel], Field(min_length=2)]
+    judges: list[UpstreamModel]
+    tasks: Annotated[list[UpstreamTask], Field(min_length=1)]
+
+
+class OwnManifest(_Manifest):
+    """Our manifest. Its lists are in playing order, and it fixes all that a replay needs."""
+
+    version: Literal["bb-1"]
+    competitors: Annotated[list[ManifestModel], Field(min_length=2)]
+    judges: Annotated[list[ManifestModel], Field(min_length=3, max_length=3)]
+    tasks: Annotated[list[ManifestTask], Field(min_length=1)]
+    clusters: list[Name]
+    options: Options
+    simulated: bool
+
+
+Manifest = OwnManifest | UpstreamManifest
+
+
+def parse_manifest(value: Any) -> Manifest:
+    """Check parsed JSON against the schema that its `version` names."""
+    is_own = isinstance(value, dict) and value.get("version") == OWN_VERSION
+    return OwnManifest.model_validate(value) if is_own else UpstreamManifest.model_validate(value)
+
+
+def manifest_hash(value: Any) -> str:
+    """The hash of a manifest's parsed JSON."""
+    return sha256_hex(canonical_json(value))
+
+
+def run_id_of(hash_of_manifest: str) -> str:
+    """A run is named after its manifest."""
+    return f"run-{hash_of_manifest[:20]}"
+
+
+def match_id_of(run_id: str, index: int, task_id: str, model_a: str, model_b: str) -> str:
+    """A match is named after its place in the schedule."""
+    return "match-" + sha256_hex(f"{run_id}|{index}|{task_id}|{model_a}|{model_b}")[:20]

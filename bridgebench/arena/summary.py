@@ -1,0 +1,141 @@
+"""A match without its texts: small enough to hold a whole journal in memory, and all that statistics need."""
+
+from typing import NamedTuple
+
+from bridgebench.arena.records import Agreement, CallNote, Match, Outcome, Response, SpeedMetrics, VerdictLabel, Vote
+
+
+class AnswerSummary(NamedTuple):
+    """One side of a match. After a failure `error` is set, and the figures but latency are zero."""
+
+    model: str
+    error: str | None
+    generation_id: str
+    characters: int
+    input_tokens: float
+    output_tokens: float
+    reasoning_tokens: float
+    cost_usd: float
+    """What the line was charged: zero for a reused answer."""
+    answer_cost_usd: float
+    """What the answer cost when it was bought."""
+    latency_ms: float
+    finish_reason: str
+    reused: bool
+    flags: tuple[str, ...]
+
+
+class VoteSummary(NamedTuple):
+    """One vote. `label` is the seat that the judge picked, or None after an abstention."""
+
+    judge: str
+    swapped: bool
+    label: VerdictLabel | None
+    winner: str | None
+    confidence: float | None
+    generation_id: str
+    cost_usd: float
+    error: str | None
+    flags: tuple[str, ...]
+
+
+class MatchSummary(NamedTuple):
+    """One line. `line` counts from 1; `offset` and `length` place its bytes, less the newline, in the journal."""
+
+    line: int
+    offset: int
+    length: int
+    match_id: str
+    run_id: str
+    schedule_index: int
+    timestamp: str
+    task_id: str
+    task_version: str
+    cluster: str
+    public_hash: str
+    private_hash: str | None
+    a: AnswerSummary
+    b: AnswerSummary
+    outcome: Outcome
+    winner: str | None
+    ranked: bool
+    agreement: Agreement | None
+    votes: tuple[VoteSummary, ...]
+    elo_before: tuple[float, float]
+    elo_after: tuple[float, float]
+    cost_usd: float
+    failed_attempts_cost_usd: float
+    speed: SpeedMetrics | None
+
+
+def summarize(match: Match, line: int, offset: int, length: int) -> MatchSummary:
+    """Summarize a match whose own fields agree with each other."""
+    sides, task, notes = match.competitors, match.task, match.bb
+    votes = match.panel.votes if match.panel else []
+    vote_notes: list[CallNote] | list[None] = notes.votes if notes else [None] * len(votes)
+    every_note = [notes.response_a, notes.response_b, *notes.votes] if notes else []
+    return MatchSummary(
+        line,
+        offset,
+        length,
+        match.match_id,
+        match.run_id,
+        int(match.schedule_index),
+        match.timestamp,
+        task.id,
+        task.version,
+        task.cluster,
+        task.public_hash,
+        task.private_hash,
+        _answer(sides.response_a, notes.response_a if notes else None),
+        _answer(sides.response_b, notes.response_b if notes else None),
+        match.outcome,
+        match.winner_model_id,
+        match.ranked,
+        match.panel.agreement if match.panel else None,
+        tuple(_vote(vote, note, sides.model_a) for vote, note in zip(votes, vote_notes, strict=True)),
+        (match.elo_before[sides.model_a], match.elo_before[sides.model_b]),
+        (match.elo_after[sides.model_a], match.elo_after[sides.model_b]),
+        match.match_cost_usd,
+        sum(note.failed_attempts_cost_usd for note in every_note),
+        match.speed_metrics,
+    )
+
+
+def _answer(response: Response, note: CallNote | None) -> AnswerSummary:
+    flags = tuple(note.flags) if note else ()
+    if response.success is False:
+        return AnswerSummary(
+            response.model_id, response.error, "", 0, 0, 0, 0, 0, 0, response.latency_ms, "", False, flags
+        )
+    origin_cost = note.origin_cost_usd if note else None
+    return AnswerSummary(
+        response.model_id,
+        None,
+        response.generation_id,
+        len(response.content),
+        response.input_tokens,
+        response.output_tokens,
+        response.reasoning_tokens or 0,
+        response.cost_usd,
+        response.cost_usd if origin_cost is None else origin_cost,
+        response.latency_ms,
+        response.finish_reason,
+        origin_cost is not None,
+        flags,
+    )
+
+
+def _vote(vote: Vote, note: CallNote | None, model_a: str) -> VoteSummary:
+    verdict, completion = vote.verdict, vote.completion
+    return VoteSummary(
+        vote.judge_model_id,
+        vote.model_a_identity != model_a,
+        verdict.winner if verdict else None,
+        vote.winner_model_id,
+        verdict.confidence if verdict else None,
+        completion.generation_id if completion else "",
+        completion.cost_usd if completion else 0,
+        vote.error,
+        tuple(note.flags) if note else (),
+    )
