@@ -1,0 +1,62 @@
+"""What commands share: the workspace, common options, and output in which no text can steer the terminal."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bridgebench.workspace import Workspace
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def category_option(default: str | None = None, help: str = "Only this arena.") -> Any:
+    """`--category`, in any letter case."""
+    return click.option(
+        "--category", default=default, metavar="ARENA", help=help, callback=lambda _, __, name: name and name.lower()
+    )
+
+
+def current_workspace() -> Workspace:
+    """The workspace that `-C` names, or the current folder."""
+    return Workspace.open(Path(click.get_current_context().find_root().params["folder"] or "."))
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def say(text: str = "") -> None:
+    """Print a result."""
+    click.echo(printable(text))
+
+
+def note(text: str) -> None:
+    """Print progress or advice, to stderr."""
+    click.echo(printable(text), err=True)
+
+
+def say_json(value: Any) -> None:
+    """Print JSON, in ASCII so that it is the same on every console."""
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def say_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, right: Collection[str] = ()) -> None:
+    """Print aligned columns, whole at any terminal width. Those named in `right` hold figures."""
+    from rich.cells import cell_len
+
+    cells = [list(headers), *([" ".join(printable(str(cell)).split()) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for number, row in enumerate(cells):
+        padded = []
+        for header, width, cell in zip(headers, widths, row, strict=True):
+            gap = " " * (width - cell_len(cell))
+            padded.append(gap + cell if header in right else cell + gap)
+        line = "  ".join(padded).rstrip()
+        click.echo(line if number else click.style(line, bold=True))
