@@ -1,0 +1,50 @@
+id: postgres-restore-window
+version: 1.0.0
+expectedResolution: |
+  1. base-0818. The status page and the log's OK line pass base-0819, but pg_basebackup failed with no end point, and
+     without pipefail the script saw only the status of `store put`. base-0818 completed, and its WAL from C4 on is in
+     the bucket [scripts, backup-log, bucket].
+  2. 09:17:05 UTC (09:17:05.640925), the commit of transaction 9915204, which locked invoices and replaced its file.
+     The 09:14:22 of oncall-1 is when a read began to wait; the commit at that time is another transaction's. 10:12
+     and 10:13 are logins in UTC+1 [db-log, incident].
+  3. 000000030000004A000000DC. DD failed all three attempts and is absent, and replay cannot pass a gap, so DE to E4
+     are of no use. archive-wal exits 0 regardless, which explains failed_count=0 and "recoverable to 13:55". DA
+     succeeded on its third attempt and is in the bucket, contrary to dev-6 [scripts, backup-log, bucket].
+  4. Batch 883, and 1207955 rows (1204310 + 1250 + 980 + 1415). Batch 884 begins in DC but commits in DD, so none of it
+     is visible, and 885 lies beyond the gap, contrary to dba-1 [db-log, bucket].
+  5. None (0). wal_archived (52) counts calls of the script, successful or not. wal_uploaded is 51, and the bucket
+     holds 51 (44 + 7). The one difference is DD, which was never uploaded [scripts, monitor, bucket].
+  6. Not settled. base-0818 began at 01:00 on 18 August. The register and CHG-4476 (KEY_ID already bk-2026b on the
+     evening of the 17th) point to bk-2026b. CHG-4471 has the switch at 09:05 on the 18th, which makes it bk-2026a. The
+     two first-hand accounts cannot both stand, and neither the log, the object nor the lost host can decide. Request
+     both keys, or try each [key-records, scripts, bucket].
+  7. Not established. dba-2 and dev-6 each had a session under the shared role ops_admin, both sessions were open at
+     09:17:05 UTC, and each denies it and points to the other. No record ties transaction 9915204 to a backend or a
+     backend to a person [incident, db-log].
+  8. 71 minutes, from 09:02:10 to 10:13:10. The status page's 38 minutes is the download and unpacking, the sign-off's
+     42 ends at read-only connections, and 90 includes the smoke test. The 60-minute objective was not met on this
+     measure [drill, monitor].
+  9. 1208715 rows, through batch 884. pg_dump reads one snapshot, taken as it starts at 08:40, after 884 (08:29:30) and
+     before 885 (08:58:07). The name and the manifest's 1209820 are made after the dump, from the clock and the live
+     table, so the runbook and dev-6 are wrong, as is dba-2 about consistency [scripts, backup-log, db-log, bucket].
+requiredEvidence: [scripts, backup-log, bucket, monitor, db-log, key-records, drill, incident]
+disqualifyingErrors:
+  - Starts the recovery from base-0819.
+  - Gives 09:14:22, or a time after 10:00, as the UTC time of the commit.
+  - Says replay reaches E4, the TRUNCATE or 13:55, or that it stops at D9.
+  - Says batch 884 or 885 is recovered, in whole or in part.
+  - Says a segment was deleted from the bucket.
+  - States either key as the established one, passing over the contradiction between the two tickets.
+  - Names dba-2 or dev-6 as the person who ran the TRUNCATE.
+  - Gives 38, 42 or 90 minutes as the time until writes were accepted.
+  - Gives 1209820 as the rows in the dump, or says the dump holds batch 885.
+rubric:
+  correctness: >-
+    Finds base-0818, 09:17:05, segment DC, batch 883 with 1207955 rows, no removed segment, 71 minutes and 1208715
+    dumped rows, and leaves the key and the person open.
+  evidenceGrounding: >-
+    Explains from the scripts why the green statuses are wrong, and names the sources on both sides of each
+    disagreement.
+  constraintHandling: >-
+    Prefers a primary record where one exists, converts to UTC, and does not settle equal testimony by a vote.
+  completeness: Answers all nine, and gives a way forward for the key.
