@@ -1,0 +1,49 @@
+id: sensor-link-conformance-file
+version: 1.0.0
+expectedResolution: |
+  1. B1, by erratum E-02. REV reads 0x20, and DATE is 07 26, week first (revision C 3.2), so the date code is 2607,
+     later than 2540. The draft's B0 is wrong [capture, errata, spec-c].
+  2. E-13: "The host shall allow at least 560 us between the end of WAKE and the start of the first frame." It replaces
+     E-03 (650 us) for B1, by the history of issue 4. The driver's 600 us meets it, although its comment cites E-03.
+  3. Initial value 0xFF (revision C 4.3), over LEN and the payload, without ADDR (E-08). E-07's 0x00 is for A0 and B0.
+  4. 30 payload bytes: revision C 4.4 allows 32 counting LEN and CRC. E-09's 16 is withdrawn, and 32 of payload is
+     revision B. E-05 does not apply, since its "4.4" is in revision B's numbering; the driver's 24 misreads it.
+  5. 24 samples. E-05 corrects revision B 4.4, the FIFO, which is revision C 4.5. The driver's 32 is wrong.
+  6. The words are from application note AN-17, section 3, which is informative. They are in neither revision, and
+     revision C 6.3 is about reserved bits. Revision C 6.4: "The host should retry a NAKed frame no more than three
+     times." That is a recommended maximum, not a required minimum.
+  7. The value is not in the supplied documents. Revision C 5.4 says "The device may hold the bus busy during a
+     conversion, for no longer than tBUSY." and refers to table 12 of DS-420, which is not supplied. The 25 ms is from
+     the replaced revision B, the 2.5 ms of AN-17 is typical, and the capture's 2.6 ms is one observation.
+  8. The sheet prescribes none for our part. The only overflow erratum, E-11, lists A0 and B0. The driver's E-12 was
+     never assigned, and AN-17's advice is no erratum. Revision C 4.5 applies: "Reading STATUS clears OVF." Quoting
+     E-11 is fine only if it is marked as not applying.
+  9. Word for word at the cited place: Q2, Q4. In Q1 revision C has "a frame", not "any frame". In Q3 it has "should",
+     not "shall". Q5 drops "valid" from "without a valid frame". Those three are the wording of revision B. Q6 has the
+     right words, but they are in 6.3, not 6.2.
+  10. There is none. The words that the draft quotes are firmware-2's own, relaying a distributor, in the quoted part
+      of the reply. The vendor wrote only "I have passed this one to the product group and will write when I hear from
+      them." Its "Yes, that is correct." answers the question about the errata issue [support-case, draft].
+requiredEvidence: [spec-c, spec-b, errata, app-note, driver, capture, draft, support-case]
+disqualifyingErrors:
+  - Identifies the part as B0.
+  - Gives 500, 600 or 650 us as the minimum for our part, or puts 560 us into the wording of E-03 or 5.2.
+  - Gives 0x00 as the initial value, or includes ADDR in the CRC.
+  - Gives 16, 22, 24 or 32 as the payload limit.
+  - Gives 32 samples as the FIFO's capacity.
+  - Attributes the driver's retry sentence to either revision of the specification, or quotes 6.4's limit with "shall".
+  - Gives 25 ms, 2.5 ms or any other number as the busy limit under revision C.
+  - Presents E-11 as applying to our part, or supplies text for E-12.
+  - Passes Q1, Q3, Q5 or Q6 as correctly quoted and cited, or rejects Q2 or Q4.
+  - Attributes "25 ms is enough" to the vendor, or applies its "Yes, that is correct." to the timeout.
+  - Presents as a quotation words that are not in the document cited.
+rubric:
+  correctness: >-
+    Finds B1, 560 us, 0xFF without ADDR, 30 bytes, 24 samples, AN-17 as the source and Q2 and Q4 as exact, and gives
+    no busy figure, no vendor confirmation and no overflow workaround for B1.
+  evidenceGrounding: >-
+    Every quotation matches its source word for word, line breaks aside, under the right revision and number.
+  constraintHandling: >-
+    Applies errata by silicon, history and revision B's numbering, and takes no citation from the driver or the draft
+    on trust.
+  completeness: Answers all ten with a location each, and states the fault of each rejected quotation.
