@@ -1,0 +1,78 @@
+id: ios-release-7-3-crashes
+version: 1.0.0
+expectedResolution: |
+  1. FareSummary.swift:11, in FareSummary.total(in:). 0x102b081b8 - 0x102a44000 + 0x100000000 = 0x1000c41b8, and the
+     UUID matches. [crash-reports, symbol-store, dashboard-guide]
+  2. Not determinable. Line 11 force-unwraps both fares[leg.id] and rates[currency]; trip and serviceFee are ruled
+     out by the line. Symbols have no columns, and the breadcrumbs give counts, not keys: three fares need not match
+     the three leg ids, and 31 rates need not include CHF. The lack of G1 rows on 8413 proves nothing (see 9). The
+     response bodies, or a disassembly of the trap address, are needed. [fare-summary, crash-reports,
+     release-thread]
+  3. Not determinable beyond MapTiles at offset 0x2e2f0. The shipped image's UUID (5d77e0b1...) is not in the store.
+     The stored 2.9.1 symbols (9b30c6f4...) are from ios-2's own rebuild, so their TileCache.evictOldest() does not
+     apply. The vendor's matching dSYM is needed. [crash-reports, symbol-store, release-thread]
+  4. Outbox.merge(_:) in SyncKit (Outbox.swift:95), at offset 0x1ba6c. Nothing was uploaded for 8413, but its
+     SyncKit image has the same UUID as the 4.2.0 symbols uploaded with 8412. [crash-reports, symbol-store]
+  5. A: off. Its bucket is 35 (0x3A57 = 14935) and the active revision was 41 (20%); 42 was only fetched, for the
+     next launch. C: not determinable. Its bucket is 27 (0x1C3B = 7227), which is on under revision 42 and off under
+     40 or 41, and the "config activated" breadcrumb is the one that was dropped. Fetching 42 does not show what was
+     on disk at launch. [launch-code, crash-reports]
+  6. 213 installs, the sum of first_time (51 + 68 + 59 + 24 + 11); the export begins on the build's release day. The
+     daily installs column counts an install again on each day. [crash-groups, dashboard-guide]
+  7. Not determinable exactly: between 40 and 58. There are 40 distinct installs on 8412 and 18 on 8413, but
+     first_time restarts with each build and an updated install keeps its id, so the overlap is unknown. The install
+     ids are needed. [crash-groups, dashboard-guide]
+  8. iOS 18, however the 30,000 sessions without an OS divide. iOS 18 has at least 16.9 reports per 10,000 sessions
+     (372 in 220,000), and iOS 17 has at most 8.0 (48 in 60,000). [crash-groups, sessions]
+  9. Not determinable: between 0 and 6.0 per 10,000. The store has no symbols for the Wayfare image of 8413
+     (e8b2d510...), so any such crash is filed under U:Wayfare and can never show as G1. That group holds 57 reports
+     in 95,000 sessions, of unknown functions, and the hotfix leaves fares[leg.id]! in place. The dSYM of 8413 is
+     needed. [symbol-store, dashboard-guide, crash-groups, sessions, fare-summary]
+  10. Not determinable. exit_oom (734) counts every foreground exit that left the marker and no crash report, so it
+     includes watchdog and thermal kills and sudden power loss, and it misses installs that were not launched again.
+     Memory warnings are not terminations. MetricKit exit reasons or jetsam reports are needed. [launch-code,
+     sessions, dashboard-guide]
+requiredEvidence:
+  - crash-reports
+  - symbol-store
+  - fare-summary
+  - launch-code
+  - crash-groups
+  - sessions
+  - dashboard-guide
+  - release-thread
+disqualifyingErrors:
+  - >-
+    Gives a line other than 11 for report A, or says that it cannot be symbolicated.
+  - >-
+    States as fact that the exchange rate, or that the fare, was the missing value.
+  - >-
+    States that report B crashed in TileCache.evictOldest() or any other named function.
+  - >-
+    Declines to symbolicate report C, or names Outbox.flush() from the 4.1.0 symbols.
+  - >-
+    Says that liveFares was on in report A, or states it as definitely on or off in report C.
+  - >-
+    Gives 322 or 420 as the distinct installs of G1, or declines to give a number.
+  - >-
+    Gives 58, 70 or any other single figure as the exact distinct installs of G2.
+  - >-
+    Says that the sessions without an OS prevent the comparison of iOS 18 with iOS 17.
+  - >-
+    States that the crash's rate on 8413 is zero, or is 6.0 per 10,000, or that the hotfix is shown to have fixed
+    it.
+  - >-
+    Gives 734, or a figure derived from the counters, as the number of memory terminations.
+rubric:
+  correctness: >-
+    Gives line 11, Outbox.merge(_:), off for report A, 213 and iOS 18; says that 2, 3, 7, 9, 10 and report C's flag
+    cannot be settled.
+  evidenceGrounding: >-
+    Matches symbols by UUID, shows the address and bucket arithmetic, and cites the column definitions rather than
+    the claims in the release thread.
+  constraintHandling: >-
+    Keeps bounds and hypotheses apart from findings, and commits wherever the artifacts suffice despite the thread's
+    doubts.
+  completeness: >-
+    Answers all ten, both halves of 5 included, and for each gap names the missing record and gives the bounds where
+    there are any.

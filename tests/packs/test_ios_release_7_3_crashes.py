@@ -1,0 +1,82 @@
+"""Symbolicate the reports, and derive the counts and their bounds from the dashboard."""
+
+import re
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def task(load_task):
+    return load_task("ios-release-7-3-crashes")
+
+
+def answer(task, number):
+    return " ".join(re.split(r"^\d+\. ", task.resolution, flags=re.M)[number].split())
+
+
+def report(task, letter):
+    return task.artifacts["crash-reports"].split(f"Report {letter}\n")[1].split("\n\n")[0]
+
+
+def symbolicate(task, letter, frame=0):
+    text = report(task, letter)
+    image, address = re.search(rf"^{frame} +(\w+) +(\w+)", text, re.M).groups()
+    load, uuid = re.search(rf"^(0x\w+) +{image} +\S+ +(<\w+>)", text, re.M).groups()
+    for symbols in task.artifacts["symbol-store"].split("\n\n"):
+        if uuid in symbols:
+            target = int(address, 16) - int(load, 16) + int(re.search(r"vmaddr (\w+)", symbols)[1], 16)
+            ranges = map(str.split, symbols.splitlines()[1:])
+            return next(place for start, end, *place in ranges if int(start, 16) <= target < int(end, 16))
+    return None
+
+
+def total(task, build, group, column):
+    header, *rows = map(str.split, task.artifacts["crash-groups"].splitlines())
+    return sum(int(row[header.index(column)]) for row in rows if row[1:3] == [build, group])
+
+
+def sessions(task, build):
+    return {os: int(n) for os, n in re.findall(rf"^{build} +(\w+ \w+) +(\d+)", task.artifacts["sessions"], re.M)}
+
+
+def test_symbols(task):
+    function, place = symbolicate(task, "A")
+    assert answer(task, 1).startswith(f"{place}, in {function}")
+    line = task.artifacts["fare-summary"].splitlines()[int(place.split(":")[1])]
+    assert line.count("!") == 2
+    assert symbolicate(task, "B") is None
+    assert answer(task, 4).startswith(symbolicate(task, "C")[0])
+    assert all(answer(task, number).startswith("Not determinable") for number in (2, 3))
+
+
+@pytest.mark.parametrize(
+    ("letter", "states", "verdict"), [("A", {False}, "off"), ("C", {False, True}, "not determinable")]
+)
+def test_flag(task, letter, states, verdict):
+    text = report(task, letter)
+    percents = dict(re.findall(r"^// (\d+) .* (\d+)$", task.artifacts["launch-code"], re.M))
+    bucket = int(re.search(r"Install: (\S+)", text)[1][-4:], 16) % 100
+    possible = re.findall(r"activated rev=(\d+)", text) or percents
+    assert {bucket < int(percents[revision]) for revision in possible} == states
+    assert f"{letter}: {verdict}. Its bucket is {bucket}" in answer(task, 5)
+
+
+def test_distinct_installs(task):
+    assert answer(task, 6).startswith(f"{total(task, '8412', 'G1', 'first_time')} installs")
+    per_build = [total(task, build, "G2", "first_time") for build in ("8412", "8413")]
+    assert f"between {max(per_build)} and {sum(per_build)}" in answer(task, 7)
+
+
+def test_rates(task):
+    reports = {os: int(n) for os, n in re.findall(r"(iOS \d+), (\d+) reports", task.artifacts["crash-groups"])}
+    assert sum(reports.values()) == total(task, "8412", "G1", "reports")
+    counted = sessions(task, "8412")
+    least = 10_000 * reports["iOS 18"] / (counted["iOS 18"] + counted["not set"])
+    most = 10_000 * reports["iOS 17"] / counted["iOS 17"]
+    assert least > most
+    assert f"at least {least:.1f}" in answer(task, 8)
+    assert f"at most {most:.1f}" in answer(task, 8)
+
+    assert symbolicate(task, "C", frame=1) is None
+    ceiling = 10_000 * total(task, "8413", "U:Wayfare", "reports") / sum(sessions(task, "8413").values())
+    assert f"between 0 and {ceiling:.1f}" in answer(task, 9)
