@@ -219,6 +219,8 @@ artifacts:
     type: log
     label: CI runs of the day, in order of completion; the unit suite is split into two shards
     content: |
+      Each run tests the commit that it names, not a merge with main. A shard's last attempt is the one that counts.
+
       run 6609 commit e02b7f5 branch main
         unit 1/2 attempt 1  Tests: 76 passed, 76 total
         unit 2/2 attempt 1  Tests: 72 passed, 72 total

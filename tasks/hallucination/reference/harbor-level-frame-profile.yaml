@@ -19,7 +19,7 @@ expectedResolution: |
   7. Not determined beyond two candidates: tex/harbor/market/stall_fish_normal.ktx or
      tex/harbor/market/stall_spice_albedo.ktx. The path is cut to 23 characters and four assets share that prefix. Two
      of those are pinned and cannot load synchronously, among them the 4k fish albedo that art-4 suggests [manifest,
-     frame-loop]. (The field keeps the frame's last load only, so both may have loaded.)
+     frame-loop]. Both are 5460 KiB, so the pool's totals do not tell them apart.
   8. Not determinable. Four changes and a driver update separate the two runs, and no run isolates 5123 [rig-notes].
      The 2.4 ms rise of Cloth::solve is summed over six workers and is not frame time; the 0.9 ms rise of Jobs::wait
      also covers culling and the queue change [counters, frame-loop]. A run with only 5123 changed would tell.
