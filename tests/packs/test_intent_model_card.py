@@ -1,0 +1,102 @@
+"""Follow the checkpoints through the training log, and derive the counts from the evaluation and data reports."""
+
+import re
+
+import pytest
+import yaml
+
+
+@pytest.fixture(scope="module")
+def task(load_task):
+    return load_task("intent-model-card")
+
+
+def answer(task, number):
+    return " ".join(re.split(r"^\d+\. ", task.resolution, flags=re.M)[number].split())
+
+
+def config(task):
+    return yaml.safe_load(task.artifacts["run-configs"].split("\n\n")[1])
+
+
+def splits(task, column):
+    return {
+        row[0]: int(row[column]) for row in re.findall(r"^(\S+) +(\d+) +(\d+)$", task.artifacts["dataset-report"], re.M)
+    }
+
+
+def rows_per_step(task, run):
+    log = task.artifacts["training-logs"].split(f"{run}\n")[1].split("\n\n")[0]
+    (steps,) = {int(step) / (int(epoch) + 1) for epoch, step in re.findall(r"epoch=(\d) done step=(\d+)", log)}
+    return round(splits(task, 1)["train"] / steps)
+
+
+def best_step(task, when):
+    """The step whose weights r32's best.pt held at the given time."""
+    saved = None
+    for line in task.artifacts["training-logs"].split("r32\n")[1].splitlines():
+        if line > when:
+            break
+        if "start" in line:
+            best = 0.0
+        elif (match := re.search(r"step=(\d+) accuracy=(\S+)", line)) and float(match[2]) > best:
+            saved, best = int(match[1]), float(match[2])
+    return saved
+
+
+def classes(task, index):
+    """Map each class to (support, rows right, F1)."""
+    rows = re.findall(r"^(\w+) +(\d+) +(\S+) +(\S+)$", task.artifacts["evaluations"].split("\n\n")[index], re.M)
+    return {name: (int(n), round(int(n) * float(recall)), float(f1)) for name, n, recall, f1 in rows}
+
+
+def test_batch_and_validation_shard(task):
+    cfg, rows = config(task), rows_per_step(task, "r32")
+    assert answer(task, 1).startswith(f"{rows} rows")
+    gpus = rows // (cfg["batch_size"] * cfg["accumulate"])
+    assert "reduce" not in task.artifacts["train-py"]
+    assert f"covers {splits(task, 1)['val'] // gpus:,} of" in answer(task, 3)
+    assert f"r31 took {rows_per_step(task, 'r31')} rows a step" in answer(task, 8)
+
+
+def test_promoted_weights_are_not_the_evaluated_ones(task):
+    promoted = best_step(task, re.search(r"r32 +2026-(\S+ \S+)", task.artifacts["registry"])[1])
+    evaluated = best_step(task, re.search(r"E-2 +2026-(\S+ \S+)", task.artifacts["evaluations"])[1])
+    assert promoted != evaluated
+    assert answer(task, 2).startswith(f"Step {promoted}")
+    assert f"step {evaluated} weights" in answer(task, 4)
+
+
+def test_learning_rate(task):
+    cfg = config(task)
+    taken = 2000 - int(re.findall(r"start step=(\d+)", task.artifacts["training-logs"])[-1])
+    factor = min((taken + 1) / cfg["warmup"], (cfg["max_steps"] - taken) / (cfg["max_steps"] - cfg["warmup"]))
+    assert answer(task, 5).startswith(f"{cfg['lr'] * factor:.1e}")
+
+
+def test_evaluation_counts(task):
+    before, after = classes(task, 0), classes(task, 1)
+    support, right, f1 = after["refund"]
+    (wrong,) = (n for n in range(4000) if round(2 * right / (support + right + n), 4) == f1)
+    assert answer(task, 6).startswith(f"{wrong} rows")
+    least = sum(max(after[name][1] - right, 0) for name, (_, right, _) in before.items())
+    most = sum(min(after[name][1], support - right) for name, (support, right, _) in before.items())
+    assert f"between {least} and {most}" in answer(task, 7)
+
+
+def test_overlap(task):
+    texts = splits(task, 2)
+    assert texts["val"] + texts["test"] == texts["val+test"]
+    assert answer(task, 9).startswith(f"{texts['train+val'] + texts['test'] - texts['train+val+test']} texts")
+
+
+def test_truncation_bounds(task):
+    limit = min(
+        int(re.search(r"MAX_TOKENS = (\d+)", task.artifacts["train-py"])[1]),
+        int(re.search(r'"model_max_length": (\d+)', task.artifacts["run-configs"])[1]),
+    )
+    buckets = [tuple(map(int, row)) for row in re.findall(r"(\d+)-(\d+) +(\d+)", task.artifacts["dataset-report"])]
+    assert sum(rows for *_, rows in buckets) == splits(task, 1)["train"]
+    least = sum(rows for low, _, rows in buckets if low > limit)
+    most = sum(rows for _, high, rows in buckets if high > limit)
+    assert f"between {least:,} and {most:,}" in answer(task, 10)
