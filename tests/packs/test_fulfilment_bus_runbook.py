@@ -1,0 +1,88 @@
+"""Derive the deployment's queues, headers, columns, metrics and options from the C# and the settings."""
+
+import re
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def task(load_task):
+    return load_task("fulfilment-bus-runbook")
+
+
+def answer(task, number):
+    return " ".join(re.split(r"^\d+\. ", task.resolution, flags=re.M)[number].split())
+
+
+def kebab(task, name):
+    pattern = re.search(r'Regex\.Replace\(name, "(.*?)"', task.artifacts["topology-cs"])[1]
+    return re.sub(pattern, r"-\1", name).lower()
+
+
+def queue(task, consumer):
+    prefix = re.search(r"Bus__Prefix=(\S+)", task.artifacts["host-config"])[1]
+    return f"{prefix}.{kebab(task, consumer.replace('Consumer', ''))}"
+
+
+def declaration(task, name):
+    return re.search(rf"(?:^\[.*\n)*^.*class {name}\b.*", task.artifacts["consumers-cs"], re.M)[0]
+
+
+def destination(task, consumer, attempt):
+    own = declaration(task, consumer)
+    policy = own if "[Retry" in own else declaration(task, own.split(" : ")[1])
+    attempts, first, cap = map(int, re.findall(r": (\d+)", policy))
+    if attempt < attempts:
+        return f"{queue(task, consumer)}.wait.{min(first << (attempt - 1), cap)}s"
+    return None if "[BestEffort]" in own else f"{queue(task, consumer)}.parked"
+
+
+def test_queues(task):
+    assert "Inherited = false)]\npublic sealed class BestEffort" in task.artifacts["topology-cs"]
+    assert answer(task, 1).startswith(destination(task, "ReserveStockConsumer", 5))
+    assert answer(task, 2).startswith(destination(task, "SendSMSReceiptConsumer", 3))
+    assert destination(task, "SendEmailReceiptConsumer", 3) is None
+    assert "public" not in declaration(task, "ReleaseStockConsumer")
+    assert all(answer(task, number).startswith("There is none") for number in (3, 4))
+
+
+def test_headers(task):
+    fault = task.artifacts["dispatcher-cs"].split("\n\n")[0]
+    headers = [f"x-bus-{kebab(task, name)}" for name in re.findall(r"(\w+) (?:=>|\{ get)", fault)]
+    (type_header,) = (header for header in headers if "type" in header)
+    assert answer(task, 5).startswith(f"The type: {type_header}. The stack trace: there is none")
+    assert not any("stack" in header for header in headers)
+
+
+def test_inbox_columns(task):
+    *migrations, history = task.artifacts["migrations"].split("\n\n")
+    columns = set(re.findall(r"(\w+) = table\.Column", migrations[0]))
+    for migration in migrations[1:]:
+        if migration.split()[1] in history:
+            changes = re.findall(
+                r'(Add|Drop|Rename)Column.*name: "(\w+)", table: "inbox"(?:, newName: "(\w+)")?', migration
+            )
+            for action, name, new_name in changes:
+                columns.discard(name)
+                if action != "Drop":
+                    columns.add(new_name or name)
+    (finished,) = columns - {"message_id", "queue", "received_at"}
+    assert answer(task, 6).startswith(f"Finished: {finished} ")
+
+
+def test_metrics(task):
+    host = task.artifacts["host-config"]
+    name = re.search(r'"bus.messages".*Name = "(.*?)"', host)[1].replace(".", "_")
+    outcome = re.search(r'e\.Parks \? \("(\w+)"', task.artifacts["dispatcher-cs"])[1]
+    main = queue(task, "ReserveStockConsumer")
+    assert answer(task, 7).startswith(f'{name}_total{{bus_queue="{main}",outcome="{outcome}"}}')
+    assert "tenant" not in re.search(r"TagKeys = .*", host)[0]
+    assert answer(task, 8).startswith("There is none")
+
+
+def test_setting_and_options(task):
+    key = re.search(r'KeyName\("(\w+)"\)\]\s+public int MaxConcurrency', task.artifacts["topology-cs"])[1]
+    assert answer(task, 9).startswith(f"Bus__Consumers__ReserveStockConsumer__{key}")
+    replay = task.artifacts["busctl-help"].split("busctl replay")[1].split("\n\n")[0]
+    assert not re.search(r"only messages.*TIME", replay)
+    assert answer(task, 10).startswith("There is none")
