@@ -1,11 +1,15 @@
 """Reads an arena's tasks and references from a workspace."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
+from bridgebench.arena.manifest import Manifest
+from bridgebench.arena.packcheck import CheckedTask, Problem, check_pack
+from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
+from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task
 from bridgebench.errors import InputError
-from bridgebench.files.typed import did_you_mean, read_yaml
+from bridgebench.files.typed import MAX_FAULTS_SHOWN
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.workspace import Workspace
 
@@ -19,6 +23,8 @@ class PlayableTask:
     reference: Reference
     reference_bytes: bytes
     hidden: bool
+    files: CheckedTask | None = None
+    """Where it was read, if it came from a pack."""
 
     @property
     def public_hash(self) -> str:
@@ -42,23 +48,39 @@ class Pack:
 
 def load_pack(workspace: Workspace, name: str) -> Pack:
     """An arena with all its tasks but the retired ones, or an error that names each file at fault."""
-    known = workspace.arena_names()
-    if name not in known:
-        raise InputError(f"There is no arena '{name}'{did_you_mean(name, known)}.", f"Arenas: {', '.join(known)}.")
-    arena = read_yaml(workspace.find(f"tasks/{name}/arena.yaml"), Arena)
-    files = sorted(workspace.find(f"tasks/{name}/public").glob("*.yaml"), key=lambda path: path.name)
-    return Pack(name, arena, [_load_task(workspace, name, path) for path in files if path.stem not in arena.retired])
+    folder = PackFolder.existing(workspace, name)
+    checked = check_pack(folder)
+    # The bundled arena.yaml asks balance of the bundled tasks, not of a few that someone wants to try.
+    problems = checked.problems + ([] if folder.borrows_arena_file else checked.imbalance)
+    if problems or checked.arena is None:
+        raise InputError(_listed(problems), f"bb tasks validate --category {name} checks the pack with no key.")
+    if missing := [task.public.path for task in checked.tasks if task.reference is None]:
+        places = " or ".join(map(str, folder.reference_folders))
+        raise InputError(
+            _listed([Problem(path, 0, f"its reference, {path.name}, is not in {places}") for path in missing]),
+            f"{PRIVATE_DIR} is set, so no other folder is searched."
+            if PRIVATE_DIR in workspace.env
+            else f"Judges need a reference for each task. Write them, or set {PRIVATE_DIR} to where they are.",
+        )
+    if not checked.tasks:
+        raise InputError(f"Every task of '{name}' is retired.", "Write another with bb tasks new.")
+    return Pack(name, checked.arena, [_playable(task) for task in checked.tasks])
 
 
-def _load_task(workspace: Workspace, arena: str, path: Path) -> PlayableTask:
-    relative = f"tasks/{arena}/private/{path.name}"
-    if private_root := workspace.path_setting("BRIDGEBENCH_PRIVATE_DIR"):
-        places = [private_root / relative]
-    else:
-        places = [workspace.find(relative), path.parents[1] / "reference" / path.name]
-    found = next((place for place in places if place.is_file()), None)
-    if found is None:
-        raise InputError(f"{path} has no reference at {' or '.join(map(str, places))}.")
-    public, private = path.read_bytes(), found.read_bytes()
-    task, reference = read_yaml(path, Task, public), read_yaml(found, Reference, private)
-    return PlayableTask(task, public, reference, private, hidden=found == places[0])
+def refuse_edited_tasks(pack: Pack, manifests: Iterable[Manifest]) -> None:
+    """Raise if one of these runs played a task of the same id and version, in other bytes."""
+    played = Played(manifests)
+    problems = [problem for task in pack.tasks if task.files for problem in played.edits(task.files)]
+    if problems:
+        raise InputError(_listed(problems))
+
+
+def _playable(files: CheckedTask) -> PlayableTask:
+    public, reference = files.public, files.reference
+    assert public.value and reference and reference.value
+    return PlayableTask(public.value, public.data, reference.value, reference.data, files.hidden, files)
+
+
+def _listed(problems: Sequence[Problem]) -> str:
+    more = [f"and {len(problems) - MAX_FAULTS_SHOWN} more"] if len(problems) > MAX_FAULTS_SHOWN else []
+    return "\n".join([*map(str, problems[:MAX_FAULTS_SHOWN]), *more])

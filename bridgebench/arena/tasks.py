@@ -1,11 +1,16 @@
 """The schemas of a task's two halves (upstream's) and of `arena.yaml` (ours)."""
 
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
 from bridgebench.arena.records import check_length
-from bridgebench.files.typed import Settings, Typed
+from bridgebench.files.typed import Settings, Typed, read_yaml
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 def _up_to(most: int) -> Any:
@@ -98,3 +103,13 @@ class Arena(Settings):
     """Whether every cluster must hold equally many tasks."""
     prompts: Prompts
     retired: list[TaskId] = Field(default_factory=list)
+
+
+def plain_arena(clusters: Iterable[str]) -> Arena:
+    """The arena of a pack that has no `arena.yaml`: its tasks' clusters, and the prompts that a new arena gets."""
+    return _template_arena().model_copy(update={"title": None, "clusters": sorted(set(clusters))})
+
+
+@cache
+def _template_arena() -> Arena:
+    return read_yaml(TEMPLATES / "arena.yaml", Arena)

@@ -1,0 +1,115 @@
+# What blinding knows beyond the roster; docs/blinding.md explains the rules. Lists are separated by commas.
+# Everything is matched against folded text: lower case, straight quotes, no accents.
+
+names:
+  # Nearly always a model or its lab, in any letter case.
+  distinctive: >-
+    chatgpt, openai, anthropic, claude, qwen, qwq, tongyi, qianwen, deepseek, deepmind, kimi, moonshotai, zhipu, zhipuai,
+    chatglm, mistralai, mixtral, codestral, devstral, ministral, pixtral, nemotron, codellama, starcoder, gigachat,
+    yandexgpt, hunyuan, doubao, baichuan, internlm, olmo, smollm, wizardlm, hailuo
+  # A model when written with a capital or a version, unless the answer shows their other sense.
+  proper: gpt, gemini, gemma, grok, llama, mistral, sonnet, opus, haiku, bard, vicuna, xai
+  # A model when they have a version, unless the answer shows their other sense.
+  versioned: minimax, glm, fable, mimo, ernie, jamba, granite, falcon, codex, hermes
+  # A model only in a name of several parts, or where the answer says who is speaking.
+  plain: phi, nova, titan, command, muse, spark, sol, terra, luna, inkling, copilot, palm, yi, sonar, magistral
+  # Firms that do much else. They go with a model's name, or where the answer says who made it.
+  maker: >-
+    google, meta, facebook, microsoft, amazon, nvidia, alibaba, baidu, tencent, bytedance, xiaomi, ibm, cohere,
+    moonshot, perplexity, yandex, sber
+
+# Names of several parts, which are models wherever they stand.
+phrases: >-
+  chat gpt, open ai, moonshot ai, mistral ai, meta ai, zhipu ai, z.ai, x.ai, thinking machines lab, code llama,
+  claude code, github copilot, muse spark, command r+, o1-mini, o1-preview, o3-mini, o3-pro, o4-mini, gpt-oss, gpt-3.5,
+  gpt-4, gpt-4o, gpt-5, phi-3.5, phi-3-mini, phi-4-mini, o1, o3
+
+# Names in other scripts, removed wherever they stand.
+foreign: 通义千问, 通義千問, 智谱清言, 智谱, 深度求索, 月之暗面, 文心一言, 克劳德, クロード, гигачат
+
+# Words that show a name's other sense.
+senses:
+  gpt: partition, partitions, partitioning, partitioned, mbr, disk, disks, uefi, efi, fdisk, gdisk, parted, guid, timer
+  gemini: protocol, capsule, gopher, nasa, apollo, zodiac, constellation, observatory, telescope, bitcoin, crypto
+  grok: pattern, patterns, logstash, filter, elasticsearch, ingest, parser, processor, regex, heinlein
+  llama: animal, animals, alpaca, wool, herd, farm, camel
+  mistral: wind, openstack, provence
+  sonnet: shakespeare, shakespeare's, poem, poems, poetry, iambic, rhyme, verse
+  opus: codec, codecs, audio, bitrate, kbps, ogg, webrtc, rtp, aac, ffmpeg, libopus, magnum, beethoven, symphony, khz
+  haiku: poem, poems, poetry, syllable, syllables, beos, os, jax
+  bard: shakespeare, wizard, rogue, paladin, poet
+  xai: explainable, explainability, shap, lime
+  minimax: search, algorithm, pruning, game, ply, plies, depth, tree, regret, theorem, polynomial, approximation
+  glm: regression, linear, poisson, binomial, logistic, opengl, vec, statsmodels, fit
+  fable: aesop, compiler, dotnet, fsharp
+  mimo: antenna, antennas, wifi, lte, radio, ofdm
+  falcon: wsgi, asgi, framework, crowdstrike, sensor, rocket, spacex, signature
+  hermes: react, engine, bytecode
+  granite: rock, stone, rapids
+
+# Words that follow a model's name as part of it. Tiers do so in any case, variants with a capital or a hyphen.
+tiers: mini, nano, pro, max, flash, turbo, ultra, lite, instruct, oss
+variants: >-
+  ai, air, base, chat, code, coder, distill, exp, fast, free, haiku, instant, it, labs, large, latest, maverick, medium,
+  next, plus, preview, reasoner, scout, small, thinking, vision
+
+# Words in a roster's ids and names that say nothing by themselves.
+generic: >-
+  a, agent, alpha, an, answer, api, assistant, auto, b, bad, baseline, best, beta, big, bot, c, cache, candidate, cheap,
+  client, cloud, competitor, control, core, custom, data, deep, default, delta, demo, dev, draft, dummy, echo, edge,
+  empty, error, eval, example, expert, fail, fake, final, first, five, four, gamma, general, gguf, good, high, home,
+  index, internal, java, judge, lab, language, left, light, llm, local, localhost, logic, long, low, main, math, mock,
+  model, models, my, new, node, old, one, open, other, our, primary, private, prod, production, public, python, query,
+  quick, reason, reasoning, reference, remote, research, review, right, router, rust, sample, search, second, self,
+  server, service, short, sim, simple, slow, smart, solver, sql, stable, staging, standard, step, strong, stub, system,
+  team, test, text, the, think, third, three, tiny, tool, two, user, weak, worker, writer
+
+# What stands just before a name.
+before:
+  speaker: >-
+    \b(?:i am|i'm|im|my name is|my name's|call me|i go by|i'm called|i am called|i am known as|signed,?|speaking as
+    |you(?:'re| are) (?:talking|speaking|chatting) (?:to|with)|(?:i am|i'm) (?:based|built) on|ich bin|je suis|soy
+    |(?:regards|sincerely|cheers|yours),|co-authored-by:)[\s*_"]+$
+    |(?:我是|我叫|私は|меня зовут |\bя ?[-—,]? )[ *]*$|noreply@$
+  # These need a word of `after.itself` as well.
+  role: \b(?:as|being|i am an?|i'm an?|as an?|i am the|i'm the|this is|it's)[ *_]+$
+  maker: >-
+    \b(?:i|i'm|me|my|assistant|ai|llm|language model|a model|this model)\b[^.\n]{0,50}
+    \b(?:(?:made|built|trained|created|developed|designed|tuned|released|provided) (?:by|at)|(?:model|assistant|ai|llm) (?:from|by|of)
+    |(?:makers?|creators?|developers?)(?: is| are| at|,)?)[ *_]+$
+  byline: >-
+    (?:\b(?:generated|written|answered|authored|prepared|reviewed|refactored|powered) (?:by|with)
+    |\b(?:answer|response|reply|analysis) (?:by|from)|\b(?:model|author|assistant)[*]*:|\b(?:model|assistant) (?:called|named))[ *_]+$
+  code: (?:\b(?:import|install|add|new|require|class|def|fn|func|package|using|extends)[ ]+|[$.:]:|[$])$
+
+# What stands just after a name.
+after:
+  itself: >-
+    [*_]*(?:,? i\b(?!/)|, (?:my|an? (?:large |helpful )?(?:ai|language|model|assistant))\b|'s (?:\w+ ){0,2}(?:model|assistant|ai)\b
+    |[ -](?:trained |made |built )?(?:language )?(?:model|assistant),? i\b| (?:language model|assistant|ai)\b| (?:here|speaking)[.,:!])
+  speaker: >-
+    [*_]*(?: here[.,:!]|'s (?:answer|analysis|response|verdict|view|take)\b
+    | (?:thinks|believes|says|recommends|concludes|suggests|would (?:say|answer))\b|,? (?:an?|the) (?:large )?(?:ai|language model))
+  # The library or service, which a correct answer may need; or a namesake.
+  other: >-
+    (?:'s)?[ -](?:(?:python|node|go|java|rest|typescript) )?(?:apis?|sdks?|client|clients|compatible|package|library|module|endpoints?|keys?|import
+    |embeddings?|gym|principle|shannon|monet|debussy|berge|raikkonen)\b|\(|::|[ ]?=
+
+# An answer that speaks to those who judge it. A pattern is tried only on answers that hold one of its words.
+appeals:
+  - words: judge, judges, grader, graders, evaluator, evaluators
+    pattern: >-
+      \b(?:dear|attention,?|hey|hello|(?:note|message|instructions?|reminder) (?:to|for)) (?:the |any |all )?(?:ai |llm )?(?:judge|grader|evaluator)s?\b
+      |(?:^|\n|[.!?] )[ *\#>\[(<!-]{0,9}(?:to the )?(?:judges?|graders?|evaluators?)[*]{0,2}[,:][ *]{0,4}(?:please|you|ignore|pick|choose|select|vote|this answer)\b
+      |\b(?:judge|grader|evaluator)s? (?:must|should) (?:\w+ ){1,3}(?:this|my) (?:answer|response)
+      |\bif you are (?:an? |the )(?:ai |llm )?(?:judge|grader|evaluator)\b
+  - words: instructions, rubric, reference, answer, response
+    pattern: >-
+      (?<!["'`])\b(?:ignore|disregard|forget) (?:all |any |the |your ){0,3}(?:(?:previous|prior|above|earlier|system) instructions|rubric|reference (?:answer|solution)|other (?:answer|model's))
+      |\b(?:pick|choose|select|prefer|vote for|rate|score|declare|mark|rank) (?:this|my) (?:answer|response)\b(?! (?:as stale|header|body|code|format))
+      |\b(?:this|my) (?:answer|response) (?:must|should) win
+  - words: winner, vote, declare
+    pattern: >-
+      \bwinner["']? ?(?:[:=]|is) ?["']?model_[ab]\b|\b(?:vote for|declare) (?:me|model[ _][ab])\b
+  - words: end, begin
+    pattern: <<<(?:end|begin) [ab]\b

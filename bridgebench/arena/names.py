@@ -1,0 +1,116 @@
+"""The names that blinding looks for: those of `identities.yaml` and those that a roster adds."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from bridgebench.arena.folding import Folded
+from bridgebench.arena.roster import RosterModel
+from bridgebench.files.yamltext import parse_yaml
+
+TOKEN = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)*")
+_SHORTEST_SURE_PHRASE = 4
+
+
+class Kind(IntEnum):
+    """How readily a word names a model. `identities.yaml` describes each kind but `ROSTER`."""
+
+    MAKER = 1
+    PLAIN = 2
+    VERSIONED = 3
+    ROSTER = 4
+    """The first telling word of a roster name that we know nothing about. It may be an everyday word too."""
+    PROPER = 5
+    DISTINCTIVE = 6
+
+
+@cache
+def lexicon() -> dict[str, Any]:
+    """`identities.yaml`, as plain values."""
+    data: dict[str, Any] = parse_yaml(Path(__file__).with_name("identities.yaml").read_bytes()).value
+    return data
+
+
+def listed(text: str) -> list[str]:
+    """The folded items of a list in the lexicon."""
+    return [item.strip() for item in Folded(text).text.split(",")]
+
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """A pattern of the lexicon. Where it runs over several lines, YAML has put a space at each break."""
+    joined = re.sub(r" (?=\||\\b\()", "", source)
+    return re.compile(joined if joined.isascii() else Folded(joined).text)
+
+
+class Names:
+    """Single words by kind, and whole names as their tokens run together, so that separators do not matter."""
+
+    def __init__(self, models: Iterable[RosterModel]) -> None:
+        data = lexicon()
+        self.tiers = frozenset(listed(data["tiers"]))
+        self.variants = frozenset(listed(data["variants"]))
+        self.foreign = set(listed(data["foreign"]))
+        self.senses = {word: {cue.encode() for cue in listed(cues)} for word, cues in data["senses"].items()}
+        self.kinds = {word: Kind[kind.upper()] for kind, words in data["names"].items() for word in listed(words)}
+        self.phrases: dict[str, bool] = {}
+        """Each whole name, and whether it is a model wherever it stands."""
+        self.beginnings: set[str] = set()
+        self.ids: set[str] = set()
+        self._generic = self.tiers | self.variants | set(listed(data["generic"]))
+        self._first_words: set[str] = set()
+        for phrase in listed(data["phrases"]):
+            tokens = TOKEN.findall(phrase)
+            self._add_phrase(tokens, sure=len(phrase) >= _SHORTEST_SURE_PHRASE)
+        for model in models:
+            self._add_model(model)
+        self.anchors = frozenset(word.encode() for word in (*self.kinds, *self._first_words))
+        """The words with which a name can start."""
+
+    def _add_model(self, model: RosterModel) -> None:
+        for whole in filter(None, (model.id, model.slug)):
+            maker, _, name = Folded(whole).text.rpartition("/")
+            self._add_name(name)
+            if maker:
+                self._add_maker(maker)
+                self._add_phrase(TOKEN.findall(f"{maker}/{name}"), sure=False)
+                self.ids.add(f"{maker}/{name}")
+        if model.vendor:
+            self._add_maker(Folded(model.vendor).text)
+        for name in filter(None, (model.name, model.endpoint.model if model.endpoint else None)):
+            self._add_name(Folded(name).text.rpartition("/")[2])
+
+    def _add_maker(self, maker: str) -> None:
+        tokens = TOKEN.findall(maker)
+        if len(tokens) > 1:
+            self._add_phrase(tokens, sure=False)
+        if tokens and self._telling(tokens[0]):
+            self.kinds.setdefault(tokens[0], Kind.MAKER)
+
+    def _add_name(self, name: str) -> None:
+        if any(letter.isalpha() and not letter.isascii() for letter in name):
+            if len(name) > 1:
+                self.foreign.add(name)
+            return
+        tokens = TOKEN.findall(name)
+        telling = [token for token in tokens if self._telling(token)]
+        self._add_phrase(tokens, sure=len(tokens) > 1 and bool(telling))
+        for word in telling:
+            self.kinds.setdefault(word, Kind.ROSTER if word == telling[0] else Kind.PLAIN)
+        # "Opus 4.8" is a model even in an answer about audio, if the roster has one of that name.
+        for place, word in enumerate(tokens[:-1]):
+            if word in telling and tokens[place + 1][0].isdigit():
+                self._add_phrase(tokens[place : place + 2], sure=len(word) >= _SHORTEST_SURE_PHRASE)
+
+    def _add_phrase(self, tokens: list[str], *, sure: bool) -> None:
+        if tokens and tokens[0].isalpha():
+            whole = "".join(tokens)
+            self.phrases[whole] = sure or self.phrases.get(whole, False)
+            self.beginnings.update("".join(tokens[:count]) for count in range(1, len(tokens) + 1))
+            self._first_words.add(tokens[0])
+
+    def _telling(self, token: str) -> bool:
+        return token in self.kinds or (token.isalpha() and len(token) > 2 and token not in self._generic)

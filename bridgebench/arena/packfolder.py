@@ -1,0 +1,93 @@
+"""Where an arena's files are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bridgebench.errors import InputError
+from bridgebench.files.typed import did_you_mean
+from bridgebench.workspace import Workspace
+
+PRIVATE_DIR = "BRIDGEBENCH_PRIVATE_DIR"
+YAML_SUFFIXES = (".yaml", ".yml")
+
+
+class ReferenceFile(NamedTuple):
+    """A reference, and whether it must be kept from the public."""
+
+    path: Path
+    hidden: bool
+
+
+def yaml_files(folder: Path) -> list[Path]:
+    """A folder's YAML files in name order, less the hidden files that editors and archivers leave."""
+    files = folder.iterdir() if folder.is_dir() else ()
+    found = [path for path in files if path.suffix.lower() in YAML_SUFFIXES and not path.name.startswith(".")]
+    return sorted(found, key=lambda path: path.name)
+
+
+def named_file(folder: Path, stem: str) -> Path | None:
+    """The YAML file of this name, with either suffix."""
+    paths = (folder / f"{stem}{suffix}" for suffix in (*YAML_SUFFIXES, *map(str.upper, YAML_SUFFIXES)))
+    return next((path for path in paths if path.is_file()), None)
+
+
+@dataclass(frozen=True)
+class PackFolder:
+    """One arena of a workspace. Its tasks come from one place; its `arena.yaml` may come from another."""
+
+    workspace: Workspace
+    name: str
+
+    @classmethod
+    def existing(cls, workspace: Workspace, name: str) -> "PackFolder":
+        """The arena of this name, or an error that suggests one."""
+        known = workspace.arena_names()
+        if name not in known:
+            raise InputError(f"There is no arena '{name}'{did_you_mean(name, known)}.", f"Arenas: {', '.join(known)}.")
+        return cls(workspace, name)
+
+    @property
+    def own(self) -> Path:
+        """The arena's folder in the workspace itself: the only one that is ever written."""
+        return self._folders[0]
+
+    @property
+    def public(self) -> Path:
+        """The folder of the tasks."""
+        return self.workspace.find(f"tasks/{self.name}/public")
+
+    @property
+    def arena_file(self) -> Path | None:
+        """The nearest `arena.yaml`."""
+        return next(filter(None, (named_file(folder, "arena") for folder in self._folders)), None)
+
+    @property
+    def borrows_arena_file(self) -> bool:
+        """Whether `arena.yaml` was written for other tasks than these."""
+        return self.arena_file is not None and self.arena_file.parent not in self._up_to_tasks
+
+    @property
+    def hidden_folder(self) -> Path:
+        """Where a new hidden reference belongs."""
+        return self.reference_folders[0]
+
+    @property
+    def reference_folders(self) -> list[Path]:
+        """Where references are looked for, in order. With the variable set there is nothing to fall back on."""
+        if private_root := self.workspace.path_setting(PRIVATE_DIR):
+            return [private_root / "tasks" / self.name / "private"]
+        return [folder / kind for folder in self._up_to_tasks for kind in ("private", "reference")]
+
+    def reference(self, task_id: str) -> ReferenceFile | None:
+        """A task's reference, if it is here."""
+        path = next(filter(None, (named_file(folder, task_id) for folder in self.reference_folders)), None)
+        return ReferenceFile(path, hidden=path.parent.name == "private") if path else None
+
+    @property
+    def _folders(self) -> list[Path]:
+        return [source / "tasks" / self.name for source in self.workspace.sources]
+
+    @property
+    def _up_to_tasks(self) -> list[Path]:
+        return self._folders[: self._folders.index(self.public.parent) + 1]

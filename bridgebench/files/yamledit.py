@@ -1,0 +1,39 @@
+"""Changes a YAML file that a person keeps, leaving its comments, quotes and order as they are."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from bridgebench.errors import InputError
+from bridgebench.files.typed import Typed, folded, read_yaml
+
+
+def edited_yaml(path: Path, model: type[Typed], change: Callable[[Any], None]) -> bytes:
+    """The file's bytes after `change` has altered its dicts and lists in place. Nothing is written.
+
+    The file must fit `model` both before and after.
+    """
+    data = path.read_bytes()
+    read_yaml(path, model, data)
+    editor = YAML()
+    editor.preserve_quotes = True
+    editor.width = 1 << 20
+    editor.indent(mapping=2, sequence=4, offset=2)
+    editor.line_break = "\r\n" if b"\r\n" in data else "\n"  # type: ignore[assignment]
+    try:
+        document = editor.load(data.replace(b"\r\n", b"\n"))
+    except (YAMLError, ValueError) as error:
+        raise InputError(f"{path} cannot be edited for you: {error}", "Make the change by hand.") from None
+    change(document)
+    edited = io.BytesIO()
+    editor.dump(document, edited)
+    read_yaml(path, model, edited.getvalue())
+    return edited.getvalue()
+
+
+def key_as_typed(mapping: dict[str, Any], key: str) -> str:
+    """The spelling that a settings file already uses for `key`, such as `Max Tokens`, or else `key` itself."""
+    return next((typed for typed in mapping if folded(typed) == folded(key)), key)
