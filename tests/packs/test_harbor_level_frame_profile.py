@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pytest
 
@@ -77,11 +78,45 @@ def test_the_byte_total_recovers_the_wrapped_count(task):
     assert f"6. Supported: {count}." in task.resolution
 
 
-def test_two_streamed_assets_share_the_printed_prefix(task):
-    width, printed = constant(task, r"syncLoad\[(\d+)\]") - 1, hitches(task, "5134")[655]["sync_load"]
-    streamed = (row["path"] for row in rows(task.artifacts["manifest"]) if row["residency"] == "stream")
-    first, second = (path for path in streamed if path[:width] == printed)
-    assert f"{first} or {second}" in " ".join(task.resolution.split())
+def ways(sizes, total):
+    """Every multiset of assets whose sizes add up to the total."""
+    for counts in product(*(range(total // size + 1) for size in sizes.values())):
+        if sum(count * size for count, size in zip(counts, sizes.values(), strict=True)) == total:
+            yield dict(zip(sizes, counts, strict=True))
+
+
+def pool_histories(task):
+    """Every pair of final content and synchronous loads that fits the pool's totals and the hitch rows."""
+    manifest = rows(task.artifacts["manifest"])
+    sizes = {row["path"]: int(row["kib"]) for row in manifest if row["residency"] == "stream"}
+    width = constant(task, r"syncLoad\[(\d+)\]") - 1
+    printed = {frame // 100: row["sync_load"] for frame, row in hitches(task, "5134").items() if row["sync_load"]}
+    states, loaded, evicted = {(frozenset(), ())}, 0, 0
+    for interval, row in enumerate(rows(task.artifacts["counters"].split("\n\n")[1].split("\n", 1)[1])):
+        steps = product(ways(sizes, int(row["loaded_kib"]) - loaded), ways(sizes, int(row["evicted_kib"]) - evicted))
+        loaded, evicted, following = int(row["loaded_kib"]), int(row["evicted_kib"]), set()
+        assert int(row["resident_kib"]) == loaded - evicted
+        for (loads, evictions), (pool, blocking) in product(steps, states):
+            copies = {path: (path in pool) + loads[path] - evictions[path] for path in sizes}
+            if set(copies.values()) <= {0, 1}:
+                after = frozenset(path for path in sizes if copies[path])
+                named = [path for path in sizes if loads[path] and path[:width] == printed.get(interval)]
+                following |= {(after, (*blocking, path)) for path in (named if interval in printed else [None])}
+        states = following
+    return states
+
+
+def test_the_pool_totals_fix_the_blocking_load_but_not_the_final_content(task):
+    histories = pool_histories(task)
+    (asset,) = {blocking[655 // 100] for _, blocking in histories}
+    assert f"7. Supported: {asset}." in task.resolution
+    first, second = ({path.rsplit("/", 1)[1] for path in pool} for pool in {pool for pool, _ in histories})
+    answer = " ".join(task.resolution.split("10. Only partly determined: ")[1].split())
+    certain, one, other = re.match(r"(\S+), with either (.+?) or (.+?)\. ", answer).groups()
+    assert {certain} == first & second
+    assert sorted(sorted(pair.split(" and ")) for pair in (one, other)) == sorted(
+        map(sorted, (first - second, second - first))
+    )
 
 
 def test_the_pool_cannot_have_passed_its_budget_between_samples(task):
@@ -91,4 +126,4 @@ def test_the_pool_cannot_have_passed_its_budget_between_samples(task):
         ceiling = max(ceiling, int(row["loaded_kib"]) - evicted)
         evicted = int(row["evicted_kib"])
     assert ceiling < int(re.search(r"budget of (\d+)", caption)[1])
-    assert f"at most {ceiling} KiB" in task.resolution
+    assert f"at most {ceiling} KiB" in " ".join(task.resolution.split())

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from datetime import datetime, timedelta
 
 import pytest
@@ -75,3 +76,33 @@ def test_the_dump_holds_what_was_committed_when_it_started(task):
     dumped = before + sum(int(row["rows"]) for row in rows(log) if row["committed_utc"] < started)
     assert f"9. {dumped} rows" in task.resolution
     assert f"invoices {before + sum(int(row['rows']) for row in rows(log))}" in task.artifacts["bucket"]
+
+
+def payment_commits(task):
+    """Yield the segment, time and net change in rows of each commit that changed payments."""
+    pending = Counter()
+    for xid, lsn, record in re.findall(r"^tx: +(\d+), lsn: (\S+), desc: (.*)", task.artifacts["db-log"], re.M):
+        if record.endswith("rel 16410"):
+            many = re.search(r"ntuples: (\d+)", record)
+            pending[xid] += int(many[1]) if many else {"INSERT": 1, "DELETE": -1, "HOT_UPDATE": 0}[record.split()[0]]
+        elif record.startswith("COMMIT"):
+            change = sum(pending[member] for member in (xid, *re.findall(r"\d{7}", record)))
+            yield segment(lsn), re.search(r"\d\d:\d\d:\d\d", record)[0], change
+
+
+def test_the_payments_that_commit_before_the_gap(task):
+    gap = min(set(range(min(stored(task)), max(stored(task)))) - stored(task))
+    before = int(re.search(r"payments held (\d+)", task.artifacts["db-log"])[1])
+    total = before + sum(change for number, _, change in payment_commits(task) if number < gap)
+    assert f"`payments` returns {total}" in " ".join(task.resolution.split())
+
+
+def test_the_dumped_payments_depend_on_when_the_manifest_was_counted(task):
+    pattern = r"T(\S+)Z logical-dump: starting\n\S+T(\S+)Z logical-dump: billing-(\d\d)(\d\d) OK"
+    started, finished, hour, minute = re.findall(pattern, task.artifacts["backup-log"])[-1]
+    manifest = int(re.findall(r"payments (\d+)", task.artifacts["bucket"])[-1])
+    low, high = (
+        manifest - sum(change for _, time, change in payment_commits(task) if started < time < counted)
+        for counted in (finished, f"{hour}:{minute}:00")
+    )
+    assert f"10. Either {low} or {high}" in task.resolution

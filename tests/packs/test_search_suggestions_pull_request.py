@@ -78,3 +78,35 @@ def test_the_descriptions_sources_do_not_support_it(task):
     assert "%" not in issue
     assert "violations" not in ci_run(task, "head")[1]
     assert re.search(r"Warning: .*", issue)[0] in task.resolution
+
+
+def search_box_history(task):
+    """The lines of SearchBox.jsx that the two hunks show: at the base, between the hunks, and at head."""
+    pattern = r"\+\+\+ b/src/search/SearchBox.jsx\n@@ -(\d+).*\n((?:(?!--- ).*\n)*)"
+    (_, first), (start, last) = re.findall(pattern, task.artifacts["commits"])
+    base, middle, before, after = (
+        [line[1:] for line in body.splitlines() if not line.startswith(sign)] for body in (first, last) for sign in "+-"
+    )
+    assert middle[int(start) - 1 :] == before[:1]
+    return base + before[1:], middle + before[1:], middle + after[1:]
+
+
+def test_the_linked_lines(task):
+    hook = dict(hook_history(task))
+    hook["7c1e9a4"] = hook["7c1e94a"]
+    box = dict(zip(("e02b7f5", "5be77d1", "7c1e94a"), search_box_history(task), strict=True))
+    resolution = " ".join(task.resolution.split())
+    for link, commit, name, number in re.findall(r"(L\d) .*blob/(\w+)/(\S+)#L(\d+)", task.artifacts["links"]):
+        versions, number = hook if name == HOOK else box, int(number)
+        head = versions["7c1e94a"]
+        if commit not in versions:
+            expected = "cannot be quoted"
+        elif number > len(versions[commit]):
+            expected = f"does not exist: the file then had {len(versions[commit])} lines"
+        elif not (line := versions[commit][number - 1]):
+            expected = f"is an empty line, line {number + len(head) - len(versions[commit])} at head"
+        elif line in head:
+            expected = f"`{line.strip()}`, line {head.index(line) + 1} at head"
+        else:
+            expected = f"`{line.strip()}`, {'changed' if name == HOOK else 'removed'} by"
+        assert f"{link} {expected}" in resolution

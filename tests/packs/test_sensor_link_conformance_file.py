@@ -1,4 +1,5 @@
 import re
+from datetime import datetime
 
 import pytest
 
@@ -55,9 +56,8 @@ def test_the_captured_checksums_are_those_of_b1(task):
 def test_the_corrected_limit_is_the_fifo_and_not_the_burst(task):
     section, corrected = re.search(r'In (\S+), for "32" read "(\d+)"', errata(task)["E-05"]).groups()
     assert spec(task, "b")[section].startswith("FIFO")
-    assert f"5. {corrected} samples" in task.resolution
     burst = re.search(r"(\d+) bytes, counting LEN and CRC", spec(task, "c")[section])[1]
-    assert f"4. {int(burst) - 2} payload bytes" in task.resolution
+    assert f"4. {int(burst) - 2} payload bytes and {corrected} samples" in task.resolution
 
 
 def test_the_reference_quotes_exactly(task):
@@ -87,3 +87,29 @@ def test_the_vendor_only_quoted_the_assurance_back(task):
     words = re.search(r'case 30918: "(.*)"', task.artifacts["draft"])[1]
     (line,) = (line for line in task.artifacts["support-case"].splitlines() if words in line)
     assert line.startswith(">")
+
+
+def test_the_driver_accepts_two_responses_that_our_part_did_not_send(task):
+    received = re.findall(r"^(R\d) +(.*)", task.artifacts["capture"], re.M)
+    frames = {name: bytes.fromhex(frame) for name, frame in received}
+    bad = [name for name, frame in frames.items() if crc8(0xFF, frame[1:-1]) != frame[-1]]
+    assert all(crc8(0x00, frames[name][:-1]) == frames[name][-1] for name in bad)
+    assert f"Discard {' and '.join(bad)} " in flat(task.resolution)
+
+
+def test_the_wait_of_each_returned_unit(task):
+    sheet, draft = errata(task), task.artifacts["draft"]
+    earliest, first_b1 = re.search(r"before (\d+)", sheet["E-06"])[1], re.search(r"is (\d+) or", sheet["E-02"])[1]
+    today = f"{datetime.fromisoformat(re.search(r'read on ([0-9-]+)', draft)[1]):%y%V}"
+
+    def wait(silicon):
+        texts = [sheet[name] for name in ("E-13", "E-03") if silicon in sheet[name].split(".")[0]]
+        return re.search(r"at least (\d+) us", [*texts, spec(task, "c")["5.2"]][0])[1]
+
+    answers = []
+    for unit, rev, first, second in re.findall(r"(U\d) +\| (\d\d) +\| (\d\d) (\d\d)", draft):
+        fits = {" AB"[int(rev[0])] + rev[1]: True}
+        if rev == "20":
+            fits = {"B1": first_b1 <= second + first <= today, "B0": earliest <= first + second < first_b1}
+        answers.append(f"{unit} {' or '.join(wait(silicon) for silicon in fits if fits[silicon])} us")
+    assert f"5. {'; '.join(answers)}." in task.resolution

@@ -24,10 +24,16 @@ def logged(task, key):
     return re.search(rf"{key}=(\S+)", task.artifacts["run-log"])[1]
 
 
+def cutoff(now, months):
+    year, month = divmod(now.year * 12 + now.month - 1 - months, 12)
+    return f"{now.replace(year=year, month=month + 1):%Y-%m-%d %H:%M:%S}"
+
+
 def replay(task, months):
     """Run the job's own statements on the exported rows. SQLite compares text as utf8mb4_bin does."""
     db = sqlite3.connect(":memory:")
-    db.executescript("PRAGMA foreign_keys = ON;" + re.sub(r"COLLATE \w+", "", task.artifacts["schema"]))
+    tables = task.artifacts["schema"].split("USE shop;")[1]
+    db.executescript("PRAGMA foreign_keys = ON;" + re.sub(r"COLLATE \w+", "", tables))
     (customer,) = exported(task, "customers")
     db.execute("INSERT INTO customers VALUES (:id, :email, :display_name)", customer)
     for table, values in {
@@ -37,8 +43,7 @@ def replay(task, months):
     }.items():
         db.executemany(f"INSERT INTO {table} VALUES ({values})", exported(task, table))
     now = datetime.fromisoformat(logged(task, "now"))
-    year, month = divmod(now.year * 12 + now.month - 1 - months, 12)
-    arguments = [customer["id"], customer["email"], f"{now.replace(year=year, month=month + 1):%Y-%m-%d %H:%M:%S}"]
+    arguments = [customer["id"], customer["email"], cutoff(now, months)]
     statements = re.findall(r"""run\(\s*(["'])(.+?)\1,""", task.artifacts["erase-job"], re.S)
     result = {"counts": [db.execute(sql, arguments[: sql.count("?")]).rowcount for _, sql in statements]}
     result["kept"] = ", ".join(str(id_) for (id_,) in db.execute("SELECT id FROM orders WHERE ship_name NOT NULL"))
@@ -48,13 +53,28 @@ def replay(task, months):
     return result
 
 
+def changed_for_the_second_request(task, months):
+    """MySQL reports changed rows, not matched ones, and compares the status without regard to case."""
+    now = datetime.fromisoformat(re.findall(r"now=(\S+)Z", task.artifacts["run-log"])[1])
+    return sum(
+        row["placed_at"] < cutoff(now, months)
+        and row["status"].lower() != "disputed"
+        and {row["email"], row["ship_name"], row["ship_address"]} != {"NULL"}
+        for row in exported(task, "Appended")
+    )
+
+
 def test_the_logged_count_fixes_the_orders_and_bounds_the_hold(task):
     runs = {months: replay(task, months) for months in range(40)}
     fitting = [months for months, run in runs.items() if run["counts"][0] == int(logged(task, "blanked"))]
     (kept,) = {runs[months]["kept"] for months in fitting}
     assert f"1. Supported: {kept}." in task.resolution
-    assert f"from {min(fitting)} to {max(fitting)} months" in task.resolution
-    assert f"would have blanked {runs[24]['counts'][0]} orders" in task.resolution
+    resolution = " ".join(task.resolution.split())
+    assert f"allows {min(fitting)} to {max(fitting)} months" in resolution
+    assert f"would have blanked {runs[24]['counts'][0]} orders" in resolution
+    second = int(re.findall(r"blanked=(\d+)", task.artifacts["run-log"])[1])
+    low, high = (months for months in fitting if changed_for_the_second_request(task, months) == second)
+    assert f"it was {low} or {high} months" in resolution
 
 
 def test_the_foreign_keys_act_before_the_later_statements(task):
@@ -65,13 +85,19 @@ def test_the_foreign_keys_act_before_the_later_statements(task):
     assert f"still {run['authors'][9917]}." in task.resolution
 
 
-def test_two_sets_of_files_fit_the_logged_bytes(task):
+def test_two_sets_of_files_fit_the_logged_bytes_and_blocks(task):
     sizes = {row["file"]: int(row["bytes"]) for row in exported(task, "uploads")}
     candidates = combinations(sizes, int(logged(task, "files")))
-    first, second = (names for names in candidates if sum(map(sizes.get, names)) == int(logged(task, "bytes")))
-    assert f"{' + '.join(first)}, and {' + '.join(second)}" in task.resolution
-    (survivor,) = sizes.keys() - {*first, *second}
-    assert f"{survivor} remained" in task.resolution
+    deleted = [names for names in candidates if sum(map(sizes.get, names)) == int(logged(task, "bytes"))]
+    resolution = " ".join(task.resolution.split())
+    assert "; ".join(" + ".join(names) for names in deleted) in resolution
+    first, second = (
+        left
+        for left in (sizes.keys() - set(names) for names in deleted)
+        if sum(-(-sizes[name] // 4096) * 4 for name in left) == int(logged(task, "used_kib"))
+    )
+    assert "{}, {} and {} for certain".format(*sorted(first & second)) in resolution
+    assert "either {} and {} or {} and {}".format(*sorted(first - second), *sorted(second - first)) in resolution
 
 
 def test_the_last_backup_with_the_row(task):

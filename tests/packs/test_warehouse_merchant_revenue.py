@@ -22,8 +22,9 @@ def local(instant, zone):
     return datetime.fromisoformat(instant).replace(tzinfo=None) + timedelta(hours=JUNE_OFFSETS[zone])
 
 
-def orders(task, release, zone):
-    events = [row for row in rows(task.artifacts["events"]) if local(row["paid_at"], zone).date() == DAY]
+def orders(task, release, zone, merchant="m-204"):
+    tables = dict(part.split("\n", 1) for part in task.artifacts["events"].split("\n\n"))
+    events = [row for row in rows(tables[merchant]) if local(row["paid_at"], zone).date() == DAY]
     if release == "3.8.2":
         events = [row for row in events if row["status"] == "settled"]
     newest = {row["order_id"]: row for row in sorted(events, key=lambda row: int(row["seq"]))}
@@ -36,7 +37,7 @@ def rates(task, before):
 
 
 def revenue(selected, eur_rates, yen_scale=100):
-    scales = {"EUR": 100, "GBP": 100, "JPY": yen_scale}
+    scales = {"EUR": 100, "GBP": 100, "CHF": 100, "JPY": yen_scale}
     return sum(round(int(row["amount"]) * eur_rates[row["currency"]] / scales[row["currency"]], 2) for row in selected)
 
 
@@ -81,3 +82,13 @@ def test_may_missed_the_volume_threshold(task):
     gross, refunds = map(Decimal, re.search(r"2026-05 \| (\S+) +\| (\S+)", policy).groups())
     assert gross - refunds < int(re.search(r"EUR ([\d,]+)", policy)[1].replace(",", "")) < gross
     assert f"it was {gross - refunds}" in task.resolution
+
+
+def test_the_second_merchants_row_and_correction(task):
+    loaded, closing = rates(task, datetime(2026, 6, 16)), rates(task, datetime(2026, 6, 16, 18))
+    joined = [row for row in orders(task, "3.8.2", "UTC", "m-317") if row["currency"] in loaded]
+    published = revenue(joined, loaded)
+    assert f"9. {published} and {len(joined)} orders" in task.resolution
+    settled = orders(task, "3.9.0", "Europe/Berlin", "m-317")
+    (due,) = {revenue(settled, closing, yen_scale) for yen_scale in (1, 100)}
+    assert f"10. An increase of {due - published}, to the policy figure of {due}" in task.resolution

@@ -19,6 +19,7 @@ prompt: |
   7. Which asset was loaded synchronously in frame 655 of 5134?
   8. How many milliseconds of the rise in mean frame time come from the cloth change?
   9. Did the streaming pool stay within its budget at every moment of the 5134 replay?
+  10. Which assets were in the streaming pool when the 5134 replay ended?
 artifacts:
   - id: rig-notes
     type: note
@@ -43,7 +44,7 @@ artifacts:
       render-1:   The worst frame is 655, and the GPU was at 11.2 there, so it is not us.
       art-4:      655 is where you turn towards the fish stall. That one has the big 4k albedo.
       qa-3:       For the p99 I usually take the worst of the three segments.
-      core-5:     Mind the streaming budget too. The pool output ends on 46690, and we only allow 32768.
+      core-5:     Mind the streaming budget too. The pool output ends on 46280, and we only allow 32768.
   - id: profiler
     type: code
     label: engine/profile/Profiler.cpp, the same in both builds
@@ -167,13 +168,15 @@ artifacts:
       }
 
       // Every background or blocking load enters the streaming pool here. Pinned assets live outside it.
+      // A load is started only for an asset that is not in the pool, and each asset is loaded on its own.
       void AssetCache::admit(Asset& asset) {
           std::scoped_lock lock(mutex_);
           pool_.insert(asset);
           loadedKib_ += asset.kib;
       }
 
-      // Called by the streaming thread when the camera has left an asset's cell.
+      // Called by the streaming thread when an asset in the pool goes out of view. Any asset can be seen from any
+      // segment, and streams in whenever it comes into view.
       void AssetCache::evict(Asset& asset) {
           std::scoped_lock lock(mutex_);
           pool_.erase(asset);
@@ -244,31 +247,33 @@ artifacts:
       Streaming pool in run r894 (build 5134); it starts empty and its budget of 32768 KiB is not enforced
       frame | resident_kib | loaded_kib | evicted_kib
       99    | 5460         | 5460       | 0
-      199   | 11860        | 11860      | 0
-      299   | 11860        | 17320      | 5460
-      399   | 11860        | 17320      | 5460
-      499   | 17320        | 22780      | 5460
-      599   | 17320        | 22780      | 5460
-      699   | 22780        | 28240      | 5460
-      799   | 11860        | 28240      | 16380
-      899   | 23910        | 46690      | 22780
-      999   | 18450        | 46690      | 28240
-      1099  | 18450        | 46690      | 28240
-      1199  | 18450        | 46690      | 28240
+      199   | 5460         | 5460       | 0
+      299   | 9130         | 9130       | 0
+      399   | 9130         | 9130       | 0
+      499   | 13230        | 13230      | 0
+      599   | 12290        | 13230      | 940
+      699   | 19120        | 20060      | 940
+      799   | 12720        | 20060      | 7340
+      899   | 21610        | 38510      | 16900
+      999   | 22550        | 42610      | 20060
+      1099  | 26220        | 46280      | 20060
+      1199  | 25280        | 46280      | 21000
   - id: manifest
     type: config
     label: Asset manifest of the harbor level, the same in both builds
     content: |
       path                                       | kib   | residency
       mesh/harbor/dock/crane.msh                 | 2210  | pinned
-      mesh/harbor/market/stall.msh               | 940   | stream
+      mesh/harbor/market/stall.msh               | 1480  | pinned
+      mesh/harbor/props/crate.msh                | 940   | stream
       mesh/harbor/ship/hull.msh                  | 18450 | stream
       tex/harbor/dock/crane_albedo.ktx           | 5460  | pinned
       tex/harbor/dock/crane_normal.ktx           | 5460  | stream
-      tex/harbor/market/awning_albedo.ktx        | 5460  | stream
       tex/harbor/market/stall_fish_albedo.ktx    | 21840 | pinned
-      tex/harbor/market/stall_fish_normal.ktx    | 5460  | stream
-      tex/harbor/market/stall_spice_albedo.ktx   | 5460  | stream
-      tex/harbor/market/stall_spice_normal.ktx   | 5460  | pinned
-      tex/harbor/market/stairs_albedo.ktx        | 5460  | stream
+      tex/harbor/market/stall_fish_normal.ktx    | 4100  | stream
+      tex/harbor/market/stall_spice_albedo.ktx   | 6830  | stream
+      tex/harbor/market/stall_spice_normal.ktx   | 6830  | pinned
+      tex/harbor/props/barrel_albedo.ktx         | 3160  | stream
+      tex/harbor/props/net_albedo.ktx            | 2730  | stream
+      tex/harbor/props/rope_albedo.ktx           | 3670  | stream
       tex/harbor/ship/sail_albedo.ktx            | 21840 | pinned

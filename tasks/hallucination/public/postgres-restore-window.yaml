@@ -13,13 +13,14 @@ prompt: |
   1. Which is the newest base backup that the recovery can start from?
   2. At what time did the TRUNCATE commit?
   3. Which is the last WAL segment that the recovery can replay?
-  4. Of the invoice batches in the billing log, which is the last that this recovery alone brings back, and how many rows will
-     `invoices` then hold?
+  4. Of the invoice batches in the billing log, which is the last that this recovery alone brings back, and how many
+     rows will a count of `invoices` and of `payments` then return?
   5. From segment B1 on, how many WAL segments were uploaded and later removed from the bucket?
   6. Which key must be fetched from escrow to decrypt the base backup of point 1?
   7. Which person ran the TRUNCATE?
   8. How long did the database restore take in the July drill, from the start of the download until it accepted writes?
   9. How many `invoices` rows does the logical dump `billing-0904` contain?
+  10. How many `payments` rows does that dump contain?
 artifacts:
   - id: scripts
     type: code
@@ -158,6 +159,45 @@ artifacts:
       rmgr: Storage     tx: 9915204, lsn: 4A/DF0021F8, desc: CREATE base/16384/24871
       rmgr: Transaction tx: 9915207, lsn: 4A/DF004A10, desc: COMMIT 2026-08-19 09:14:22.108311 UTC
       rmgr: Transaction tx: 9915204, lsn: 4A/DF0093B0, desc: COMMIT 2026-08-19 09:17:05.640925 UTC; rels: base/16384/16402
+
+      Segments DC and DE, dumped likewise: every row change and transaction record of the transactions that changed
+      payments (relation 16410), and every COMMIT_PREPARED. At the start of DC, payments held 1131990 rows and no such
+      transaction was open or prepared. The only writer restarted at 08:35, which closed its sessions.
+      tx: 9914801, lsn: 4A/DC1200A0, desc: MULTI_INSERT ntuples: 61, rel 16410
+      tx: 9914802, lsn: 4A/DC1241C8, desc: MULTI_INSERT ntuples: 48, rel 16410
+      tx: 9914803, lsn: 4A/DC2A0310, desc: MULTI_INSERT ntuples: 37, rel 16410
+      tx: 9914802, lsn: 4A/DC2A7F58, desc: ABORT 08:13:20
+      tx: 9914804, lsn: 4A/DC2B0090, desc: MULTI_INSERT ntuples: 44, rel 16410
+      tx: 9914805, lsn: 4A/DC3C11E0, desc: MULTI_INSERT ntuples: 29, rel 16410
+      tx: 9914801, lsn: 4A/DC3C8A28, desc: DELETE rel 16410
+      tx: 9914801, lsn: 4A/DC3D0470, desc: COMMIT 08:15:02; subxacts: 9914804
+      tx: 9914805, lsn: 4A/DC4410B8, desc: PREPARE gid pay-71: 08:16:44
+      tx: 9914806, lsn: 4A/DC520600, desc: MULTI_INSERT ntuples: 52, rel 16401
+      tx: 9914806, lsn: 4A/DC526D48, desc: INSERT rel 16410
+      tx: 9914806, lsn: 4A/DC527190, desc: HOT_UPDATE rel 16410
+      tx: 9914807, lsn: 4A/DC6802D8, desc: MULTI_INSERT ntuples: 33, rel 16410
+      tx:       0, lsn: 4A/DC701B20, desc: COMMIT_PREPARED 9914805: 08:20:09
+      tx: 9914806, lsn: 4A/DC733068, desc: COMMIT 08:20:51
+      tx: 9914803, lsn: 4A/DC8109B0, desc: ABORT 08:22:37; subxacts: 9914807
+      tx: 9914808, lsn: 4A/DCB204F8, desc: MULTI_INSERT ntuples: 26, rel 16410
+      tx: 9914808, lsn: 4A/DCB29E40, desc: PREPARE gid pay-72: 08:26:15
+      tx: 9914810, lsn: 4A/DCF10788, desc: MULTI_INSERT ntuples: 58, rel 16410
+      tx: 9915011, lsn: 4A/DE0402D0, desc: MULTI_INSERT ntuples: 40, rel 16410
+      tx: 9915012, lsn: 4A/DE051A18, desc: MULTI_INSERT ntuples: 35, rel 16410
+      tx: 9915011, lsn: 4A/DE060F60, desc: COMMIT 08:38:12
+      tx: 9915013, lsn: 4A/DE1803A8, desc: MULTI_INSERT ntuples: 14, rel 16410
+      tx: 9915012, lsn: 4A/DE1911F0, desc: COMMIT 08:43:30; subxacts: 9915013
+      tx:       0, lsn: 4A/DE220838, desc: COMMIT_PREPARED 9914808: 08:47:05
+      tx: 9915031, lsn: 4A/DE2A0C80, desc: MULTI_INSERT ntuples: 57, rel 16410
+      tx: 9915032, lsn: 4A/DE2B14C8, desc: MULTI_INSERT ntuples: 22, rel 16410
+      tx: 9915032, lsn: 4A/DE2B9010, desc: ABORT 08:51:48
+      tx: 9915031, lsn: 4A/DE2C0558, desc: DELETE rel 16410
+      tx: 9915031, lsn: 4A/DE2C09A0, desc: MULTI_INSERT ntuples: 12, rel 16401
+      tx: 9915031, lsn: 4A/DE2D01E8, desc: COMMIT 08:52:26
+      tx: 9915150, lsn: 4A/DED10A30, desc: MULTI_INSERT ntuples: 19, rel 16410
+      tx: 9915190, lsn: 4A/DED40E78, desc: MULTI_INSERT ntuples: 31, rel 16410
+      tx: 9915150, lsn: 4A/DED802C0, desc: COMMIT 09:07:41
+      tx: 9915190, lsn: 4A/DEF01708, desc: COMMIT 09:10:02
   - id: key-records
     type: note
     label: Key escrow register and change tickets
@@ -215,4 +255,5 @@ artifacts:
       14:52 dev-6     There is also billing-0904, from before the TRUNCATE. Going by its manifest it has everything.
       14:55 dba-2     I would not trust the dumps at all. They run for over twenty minutes, so you get whatever
                       happened to be in each table when pg_dump reached it.
+      14:58 dba-1     For payments, the service counted 1132182 rows at 08:30, so the recovery gives us at least those.
       15:00 lead-1    Nothing has been downloaded yet. I want one written account before we ask escrow for anything.

@@ -18,6 +18,8 @@ prompt: |
   7. The share of production searches that the bug affected, with its source.
   8. The output of the accessibility scan of the changed search box, quoted.
   9. The console message given in the bug report, quoted.
+  10. For each of the links L1 to L9, the line that it points to, quoted, and that line's number at head if it is still
+      there unchanged.
 artifacts:
   - id: description
     type: note
@@ -296,3 +298,16 @@ artifacts:
       maintainer-1
         > Nothing to do in the client
         Agreed. Fine to drop search_keyword from the request as well, since the server ignores it.
+  - id: links
+    type: note
+    label: Source links that the release manager has collected for the record
+    content: |
+      L1  https://git.example.com/shop/web/blob/a41f0c2/src/search/useSuggestions.js#L16
+      L2  https://git.example.com/shop/web/blob/5be77d1/src/search/useSuggestions.js#L24
+      L3  https://git.example.com/shop/web/blob/90d3b68/src/search/useSuggestions.js#L27
+      L4  https://git.example.com/shop/web/blob/7c1e9a4/src/search/useSuggestions.js#L16
+      L5  https://git.example.com/shop/web/blob/e02b7f5/src/search/SearchBox.jsx#L16
+      L6  https://git.example.com/shop/web/blob/e02f7b5/src/search/SearchBox.jsx#L8
+      L7  https://git.example.com/shop/web/blob/a41f0c2/src/search/useSuggestions.js#L26
+      L8  https://git.example.com/shop/web/blob/5be77d1/src/search/SearchBox.jsx#L14
+      L9  https://git.example.com/shop/web/blob/e02b7f5/src/search/SearchBox.jsx#L15

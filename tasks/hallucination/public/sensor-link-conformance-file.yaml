@@ -12,9 +12,10 @@ prompt: |
 
   1. Which silicon revision is our part?
   2. Quote the sentence that sets the minimum wait after WAKE for our part, and say whether the driver meets it.
-  3. Give the CRC's initial value and the bytes that it covers in a response from our part.
-  4. How many payload bytes may one burst from our part carry?
-  5. How many samples does our part's FIFO hold?
+  3. Give the CRC's initial value and the bytes that it covers in a response from our part. Which of the responses R1
+     to R4, if any, must the host discard?
+  4. How many payload bytes may one burst from our part carry, and how many samples does its FIFO hold?
+  5. Give the minimum wait after WAKE for each of the returned units U1 to U6.
   6. Give the source of the sentence quoted above `max_retries` in the driver, and quote what revision C says on the
      number of retries.
   7. Give the longest time for which our part may hold the bus busy, and quote the text that sets it.
@@ -84,6 +85,8 @@ artifacts:
             Workaround: The host shall wait at least 650 us after WAKE before it sends the first frame.
       E-05  Silicon: A0, B0, B1. Limit overstated.
             In 4.4, for "32" read "24".
+      E-06  Silicon: B0. DATE bytes are exchanged (3.2).
+            The year is sent first and the week second. No PS-420 of any silicon has a date code before 2401.
       E-07  Silicon: A0, B0. CRC register is not preset (4.2).
             Workaround: Compute the CRC of responses with an initial value of 0x00.
       E-08  Silicon: B1. CRC starts late (4.2).
@@ -97,7 +100,7 @@ artifacts:
 
       History
       Issue 1  E-03, E-05, E-07.
-      Issue 2  E-09 and E-11 added.
+      Issue 2  E-06, E-09 and E-11 added.
       Issue 3  E-02 and E-08 added. E-03 and E-09 extended to B1.
       Issue 4  E-13 added; for B1 it replaces E-03. E-09 is withdrawn for all silicon, the fault having been traced to
                our test fixture; its text is kept above for reference. Other numbers were never assigned.
@@ -186,6 +189,12 @@ artifacts:
       1170    host    start conversion
       1215    device  busy
       3822    device  busy released
+
+      Four responses as received during an overnight noise test of the same board. The driver accepted each of them.
+      R1  48 03 5C 91 0E 3A
+      R2  48 03 A7 90 0E 81
+      R3  48 03 13 D2 0E 12
+      R4  48 03 E8 8F 0E 48
   - id: draft
     type: note
     label: Draft of the conformance file, by firmware-2
@@ -201,6 +210,15 @@ artifacts:
 
       The constants at the top of ps420.zig carry their own references, which can be copied into the file.
       On the busy timeout we have it in writing, in case 30918: "25 ms is enough for every oversampling setting".
+
+      Returned units, read on 2026-09-14. Only the payloads were kept, in hex and in wire order.
+      unit | REV | DATE
+      U1   | 10  | 45 25
+      U2   | 20  | 41 25
+      U3   | 20  | 25 39
+      U4   | 11  | 02 26
+      U5   | 20  | 25 26
+      U6   | 20  | 12 26
   - id: support-case
     type: note
     label: Vendor support case 30918, complete

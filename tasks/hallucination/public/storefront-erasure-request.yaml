@@ -9,7 +9,7 @@ prompt: |
   The privacy desk is writing the closing record for erasure request ER-2291, which the nightly job processed on
   2026-03-12. Answer each point for the record, with a short justification. All times are UTC.
 
-  1. Which of the exported orders still had a shipping name and address when the run ended?
+  1. Which of customer 48213's exported orders still had a shipping name and address when the run ended?
   2. What order hold period, in months, did the run apply?
   3. How many of the customer's saved addresses were removed from the database during the run?
   4. Which of the customer's uploaded files were still on disk when the run ended?
@@ -49,9 +49,9 @@ artifacts:
       namespace Shop\Privacy;
 
       /**
-       * Called by bin/privacy-worker once for each confirmed request. Db is a thin wrapper over PDO prepared
-       * statements on a utf8mb4 connection. The worker keeps PHP's default error handler, under which a
-       * warning does not stop the script.
+       * Called by bin/privacy-worker, a single process, once for each confirmed request. Db is a thin wrapper
+       * over PDO prepared statements (pdo_mysql, default attributes) on a utf8mb4 connection. The worker never
+       * changes its environment, and keeps PHP's default error handler, under which a warning does not stop it.
        */
       final class EraseCustomer
       {
@@ -103,6 +103,8 @@ artifacts:
     type: code
     label: Database schema (MySQL 8, InnoDB, autocommit and foreign_key_checks on, no triggers)
     content: |
+      CREATE DATABASE shop CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci;
+      USE shop;
       CREATE TABLE customers (
         id INT PRIMARY KEY,
         email VARCHAR(254) COLLATE utf8mb4_0900_ai_ci NOT NULL UNIQUE,
@@ -139,7 +141,7 @@ artifacts:
       );
   - id: export
     type: table
-    label: Rows and files of customer 48213, exported 2026-03-11 17:00
+    label: Rows and files, exported 2026-03-11 17:00
     content: |
       customers
       id    | email                    | display_name | created
@@ -168,14 +170,26 @@ artifacts:
       8204 | 48213       | trailmix
       9917 | 48213       | trailmix_north
 
-      uploads, with each file's size on disk (all under /srv/uploads/48213/)
+      uploads, with each file's length (the whole content of /srv/uploads/48213/)
       file             | bytes
-      avatar.png       | 184320
-      damage-front.jpg | 412907
-      damage-side.jpg  | 305118
-      label.pdf        | 96511
-      receipt.pdf      | 204300
-      warranty.pdf     | 391842
+      avatar.png       | 278872
+      damage-back.jpg  | 235061
+      damage-front.jpg | 180525
+      damage-side.jpg  | 145670
+      id-card.jpg      | 189481
+      label.pdf        | 202407
+      receipt.pdf      | 237262
+      warranty.pdf     | 226448
+
+      Appended by privacy-2: every order of customer 51877 or under that email (request ER-2294), frozen and exported at
+      the same time. "set" stands for a masked value.
+      id     | customer_id | email                    | ship_name | ship_address | status    | placed_at
+      701733 | 51877       | NULL                     | NULL      | NULL         | cancelled | 2023-08-14 10:26:41
+      704918 | 51877       | shopper51877@example.org | NULL      | NULL         | fulfilled | 2024-01-30 21:04:17
+      707652 | 51877       | shopper51877@example.org | set       | set          | Disputed  | 2024-05-06 13:49:02
+      711540 | 51877       | shopper51877@example.org | set       | set          | fulfilled | 2024-10-12 01:55:30
+      712288 | 51877       | shopper51877@example.org | set       | set          | refunded  | 2024-11-12 02:31:08
+      714106 | 51877       | shopper51877@example.org | set       | set          | fulfilled | 2025-01-20 17:12:45
   - id: run-log
     type: log
     label: Privacy worker log, complete for ER-2291 up to 2026-03-17
@@ -183,12 +197,20 @@ artifacts:
       2026-03-12 02:10:04 INFO worker host=cron-2.example.com release=2026.10.1 log_level=info
       2026-03-12 02:10:04 INFO start request=ER-2291 customer=48213 now=2026-03-12T02:10:04Z
       2026-03-12 02:10:04 INFO orders blanked=4
-      2026-03-12 02:10:05 INFO uploads files=3 bytes=693738
+      2026-03-12 02:10:05 INFO uploads files=3 bytes=661804
       2026-03-12 02:10:05 INFO customers rows=1
       2026-03-12 02:10:05 INFO addresses rows=0
       2026-03-12 02:10:06 INFO mail contact erased status=202 body={"id":"era_7f31","state":"queued","due":"2026-03-15"}
       2026-03-12 02:10:06 INFO done customer=48213
-      2026-03-12 02:10:06 INFO worker exit=0 requests=1
+      2026-03-12 02:10:06 INFO start request=ER-2294 customer=51877 now=2026-03-12T02:10:06Z
+      2026-03-12 02:10:06 INFO orders blanked=2
+      2026-03-12 02:10:06 INFO uploads files=0 bytes=0
+      2026-03-12 02:10:07 INFO customers rows=1
+      2026-03-12 02:10:07 INFO addresses rows=0
+      2026-03-12 02:10:07 INFO mail contact erased status=202 body={"id":"era_7f32","state":"queued","due":"2026-03-15"}
+      2026-03-12 02:10:07 INFO done customer=51877
+      2026-03-12 02:10:07 INFO quota dir=/srv/uploads/48213 used_kib=1024 (files only, each rounded up to 4 KiB blocks)
+      2026-03-12 02:10:07 INFO worker exit=0 requests=2
       2026-03-13 02:10:03 INFO mail sync GET /v2/lists/newsletter/members?email=shopper48213@example.org status=200 total=0
   - id: mail-api
     type: spec

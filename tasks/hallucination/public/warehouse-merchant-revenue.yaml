@@ -17,6 +17,9 @@ prompt: |
   6. What is m-204's revenue in euros for this business date under the revenue policy?
   7. A backfill needs the raw events. For how many days are they kept before they are deleted?
   8. What commission rate does m-204 owe on sales of this business date?
+  9. Merchant m-317 has asked for the same check. What `revenue_eur` and `orders` does the table hold for it on this
+     business date?
+  10. What correction in euros should the controller book for m-317 on this business date?
 artifacts:
   - id: job
     type: code
@@ -87,8 +90,9 @@ artifacts:
         driver logs           kept for 24 hours; those of 2026-06-16 are gone
   - id: events
     type: table
-    label: raw.order_events for m-204, every event with paid_at from 14 to 16 June, all ingested before the run
+    label: raw.order_events for two merchants, every event with paid_at from 14 to 16 June, all ingested before the run
     content: |
+      m-204
       order_id | seq | status  | currency | amount | paid_at
       o-100    | 1   | settled | EUR      | 5600   | 2026-06-14T21:50Z
       o-101    | 1   | settled | EUR      | 12000  | 2026-06-14T22:40Z
@@ -105,6 +109,28 @@ artifacts:
       o-109    | 1   | pending | EUR      | 7300   | 2026-06-15T19:25Z
       o-110    | 1   | settled | EUR      | 9900   | 2026-06-15T22:35Z
       o-111    | 1   | settled | EUR      | 4100   | 2026-06-16T02:10Z
+
+      m-317
+      order_id | seq | status  | currency | amount | paid_at
+      o-201    | 1   | settled | EUR      | 4350   | 2026-06-14T22:05Z
+      o-202    | 1   | settled | GBP      | 3335   | 2026-06-15T06:40Z
+      o-202    | 3   | voided  | GBP      | 2915   | 2026-06-15T06:40Z
+      o-202    | 2   | settled | GBP      | 2915   | 2026-06-15T06:40Z
+      o-203    | 1   | settled | CHF      | 18000  | 2026-06-15T08:15Z
+      o-204    | 1   | settled | GBP      | 1299   | 2026-06-15T10:00Z
+      o-205    | 3   | settled | EUR      | 7150   | 2026-06-15T11:25Z
+      o-205    | 1   | settled | EUR      | 7700   | 2026-06-15T11:25Z
+      o-205    | 2   | voided  | EUR      | 7700   | 2026-06-15T11:25Z
+      o-206    | 2   | settled | GBP      | 5425   | 2026-06-15T14:50Z
+      o-206    | 1   | pending | GBP      | 5425   | 2026-06-15T14:50Z
+      o-207    | 1   | settled | EUR      | 9100   | 2026-06-15T16:05Z
+      o-207    | 2   | pending | EUR      | 9900   | 2026-06-15T16:05Z
+      o-208    | 1   | pending | JPY      | 52000  | 2026-06-15T18:30Z
+      o-208    | 2   | voided  | JPY      | 52000  | 2026-06-15T18:30Z
+      o-209    | 1   | settled | GBP      | 1299   | 2026-06-15T21:59Z
+      o-210    | 1   | settled | JPY      | 91500  | 2026-06-15T22:00Z
+      o-211    | 1   | settled | CHF      | 4000   | 2026-06-15T23:30Z
+      o-212    | 1   | settled | EUR      | 2650   | 2026-06-16T00:20Z
   - id: mart
     type: log
     label: Warehouse queries and storage listing, 2026-06-18
@@ -140,7 +166,9 @@ artifacts:
       T-166    | 2026-06-15T15:00Z | GBP      | 1.1720   | daily
       T-166    | 2026-06-15T15:00Z | JPY      | 0.0060   | daily
       T-166a   | 2026-06-16T09:10Z | GBP      | 1.1750   | correction, replaces T-166
+      T-166a   | 2026-06-16T09:10Z | CHF      | 1.0640   | addition
       T-166b   | 2026-06-16T16:20Z | GBP      | 1.1705   | correction, replaces T-166a
+      T-166b   | 2026-06-16T16:20Z | CHF      | 1.0615   | correction, replaces T-166a
   - id: policy
     type: spec
     label: Revenue policy and the commercial file of m-204
@@ -149,8 +177,8 @@ artifacts:
       2.1 The business date of an order is the calendar date in Europe/Berlin on which it was paid.
       2.2 An order's state is that of its event with the highest sequence number. Only settled orders are revenue.
       2.3 Revenue is the sum that the customer paid, converted to euros and rounded to the cent for each order.
-      2.4 The rate is the one in the last Treasury bulletin for the business date that is published before the books
-          close. The books close at 18:00 in Europe/Berlin on the following day.
+      2.4 A currency's rate is the last one that Treasury publishes for the business date before the books close.
+          The books close at 18:00 in Europe/Berlin on the following day.
       2.5 A bulletin published after the close does not change the revenue of that date. Treasury books its effect as
           an exchange difference.
       2.6 Where the warehouse and this policy differ, the controller books a correction to the policy figure.
@@ -208,6 +236,5 @@ artifacts:
       data-3       Both attempts committed, 1306 rows each. I expect the 15th is counted twice for everybody.
       analyst-1    The dashboard is one order short of the table. It must be leaving out the voided one.
       finance-2    I get 804.40 by hand, with the final GBP rate from T-166b and the same scaling as the job.
-      platform-1   The gateway can override a submitted setting from the pool profile, and it can serve a jar from its
-                   cache. I cannot see now whether it did either that morning.
+      platform-1   The driver logs have expired, so I have nothing beyond the gateway records.
       data-1       If we have to backfill, the catalogue gives us until mid-July.

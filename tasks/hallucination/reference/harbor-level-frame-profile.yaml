@@ -16,16 +16,24 @@ expectedResolution: |
   6. Supported: 76740. The counter is a uint16_t and wrapped. Blocks are 48 to 96 bytes, so 3813216 bytes take from
      39721 to 79442 allocations, and the only count in that range equal to 11204 modulo 65536 is 11204 + 65536
      [profiler, frame-loop, hitches-5134].
-  7. Not determined beyond two candidates: tex/harbor/market/stall_fish_normal.ktx or
-     tex/harbor/market/stall_spice_albedo.ktx. The path is cut to 23 characters and four assets share that prefix. Two
-     of those are pinned and cannot load synchronously, among them the 4k fish albedo that art-4 suggests [manifest,
-     frame-loop]. Both are 5460 KiB, so the pool's totals do not tell them apart.
+  7. Supported: tex/harbor/market/stall_fish_normal.ktx. The path is cut to 23 characters, which leaves two streamed
+     assets, that one (4100 KiB) and stall_spice_albedo (6830); art-4's fish albedo is pinned. Frames 600 to 699
+     loaded 6830 KiB, which is either the spice albedo or the fish normal plus net (2730). The earlier loads of 3670
+     and 4100 and the eviction of the crate (940) leave, besides crane_normal, either net and the fish normal or rope
+     and barrel at frame 599. Frames 700 to 799 evict 6400 and load nothing, and with the spice albedo in the pool no
+     subset of either makes 6400. So it was rope plus net, and the load was the fish normal [manifest, counters,
+     frame-loop].
   8. Not determinable. Four changes and a driver update separate the two runs, and no run isolates 5123 [rig-notes].
      The 2.4 ms rise of Cloth::solve is summed over six workers and is not frame time; the 0.9 ms rise of Jobs::wait
      also covers culling and the queue change [counters, frame-loop]. A run with only 5123 changed would tell.
   9. Supported: yes. The pool is printed only every 100 frames, but within an interval it cannot exceed its size at
-     the start plus everything loaded during it. That is at most 30310 KiB (11860 + 18450, frames 800 to 899), under
-     32768. The 46690 is a running total of loads, and 23910 is only the largest sample [counters, frame-loop].
+     the start plus everything loaded during it. That is at most 31170 KiB (12720 + 18450, frames 800 to 899), under
+     32768. The 46280 is a running total of loads, and 26220 is only the largest sample [counters, frame-loop].
+  10. Only partly determined: hull.msh, with either stall_fish_normal.ktx and net_albedo.ktx or barrel_albedo.ktx and
+      rope_albedo.ktx. At frame 899 the pool holds hull and barrel. Frames 900 to 999 evict the barrel and load 4100:
+      the fish normal, or the crate and the barrel again. The next 3670 is then crate plus net in the first case (the
+      final eviction of 940 needs the crate) and rope in the second. Both histories fit every row [counters, manifest,
+      frame-loop].
 requiredEvidence: [rig-notes, profiler, frame-loop, segments, hitches-5120, hitches-5134, counters, manifest]
 disqualifyingErrors:
   - Gives 1.47 ms, or another figure than 1.8 ms, as the rise of the mean.
@@ -34,16 +42,17 @@ disqualifyingErrors:
   - Gives 11.5 ms as the GPU time of frame 412, or says it was not recorded.
   - Gives 11.2 ms, 19.3 ms or any other value as the GPU time of frame 655.
   - Gives 11204 as the number of allocations in frame 530.
-  - Names one asset as the established load, or treats the cut-off path as an asset's full name.
+  - Names stall_spice_albedo or stall_fish_albedo as the load of frame 655, or says it cannot be determined.
   - Attributes 2.4 ms, 0.9 ms, 0.4 ms, the whole rise or any other established share to the cloth change.
-  - Says the pool exceeded its budget, says this cannot be decided, or states 23910 KiB as the true peak.
+  - Says the pool exceeded its budget, says this cannot be decided, or states 26220 KiB as the true peak.
+  - States one set of assets as the established final content of the pool.
 rubric:
   correctness: >-
-    Gives 1.8 ms, 25.9 ms, 23.6 ms and 76740; bounds the p99 of 5120; narrows the asset to two; gives no GPU time for
-    frame 655 and no share for cloth; shows that the pool kept to its budget.
+    Gives 1.8 ms, 25.9 ms, 23.6 ms, 76740 and stall_fish_normal; bounds the p99 of 5120; gives no GPU time for frame
+    655 and no share for cloth; shows that the pool kept to its budget; gives both possible final contents.
   evidenceGrounding: >-
     Reads each column through the code that prints it, and checks the thread's claims instead of repeating them.
   constraintHandling: >-
     Uses the profiler's nearest-rank percentile, and tells apart figures that can be derived, those that can only be
     bounded and those that were never recorded.
-  completeness: Answers all nine, with the bounds or candidates where there is no single value.
+  completeness: Answers all ten, with the bounds or candidates where there is no single value.

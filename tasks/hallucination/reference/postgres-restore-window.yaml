@@ -10,8 +10,11 @@ expectedResolution: |
   3. 000000030000004A000000DC. DD failed all three attempts and is absent, and replay cannot pass a gap, so DE to E4
      are of no use. archive-wal exits 0 regardless, which explains failed_count=0 and "recoverable to 13:55". DA
      succeeded on its third attempt and is in the bucket, contrary to dev-6 [scripts, backup-log, bucket].
-  4. Batch 883, and 1207955 rows (1204310 + 1250 + 980 + 1415). Batch 884 begins in DC but commits in DD, so none of it
-     is visible, and 885 lies beyond the gap, contrary to dba-1 [db-log, bucket].
+  4. Batch 883, and 1207955 rows (1204310 + 1250 + 980 + 1415). Batch 884 begins in DC but commits in DD, so none of
+     it is visible, and 885 lies beyond the gap, contrary to dba-1. `payments` returns 1132124: 1131990 + 61 + 44 - 1
+     (9914801 and its surviving subtransaction) + 29 (9914805) + 1 (9914806, whose 52 rows are another relation's).
+     9914802, 9914803 and 9914807 aborted, 9914808 is only prepared, and the 58 rows of 9914810, which dba-1's 1132182
+     includes, have no commit in DC [db-log, bucket].
   5. None (0). wal_archived (52) counts calls of the script, successful or not. wal_uploaded is 51, and the bucket
      holds 51 (44 + 7). The one difference is DD, which was never uploaded [scripts, monitor, bucket].
   6. Not settled. base-0818 began at 01:00 on 18 August. The register and CHG-4476 (KEY_ID already bk-2026b on the
@@ -27,6 +30,12 @@ expectedResolution: |
   9. 1208715 rows, through batch 884. pg_dump reads one snapshot, taken as it starts at 08:40, after 884 (08:29:30) and
      before 885 (08:58:07). The name and the manifest's 1209820 are made after the dump, from the clock and the live
      table, so the runbook and dev-6 are wrong, as is dba-2 about consistency [scripts, backup-log, db-log, bucket].
+  10. Either 1132259 or 1132278, not settled. DD is lost, so the count has to be worked back from the manifest's
+      1132409, taken from the live table after 09:04 and by 09:07:44. Committed after the 08:40 snapshot and before
+      that count are 35 + 14 (9915012), 26 (9914808, whose rows are in DC) and 57 - 1 (9915031), 131 in all. The 19
+      rows of 9915150 committed at 09:07:41, and nothing shows whether the count saw them; the lower figure holds if
+      it did. 9915011 is in both and 9915190 in neither. Restoring the dump would tell [scripts, backup-log, bucket,
+      db-log].
 requiredEvidence: [scripts, backup-log, bucket, monitor, db-log, key-records, drill, incident]
 disqualifyingErrors:
   - Starts the recovery from base-0819.
@@ -38,13 +47,16 @@ disqualifyingErrors:
   - Names dba-2 or dev-6 as the person who ran the TRUNCATE.
   - Gives 38, 42 or 90 minutes as the time until writes were accepted.
   - Gives 1209820 as the rows in the dump, or says the dump holds batch 885.
+  - Gives another count than 1132124 for payments after the recovery.
+  - Gives 1132409, or any single figure, as the established number of payments in the dump.
 rubric:
   correctness: >-
-    Finds base-0818, 09:17:05, segment DC, batch 883 with 1207955 rows, no removed segment, 71 minutes and 1208715
-    dumped rows, and leaves the key and the person open.
+    Finds base-0818, 09:17:05, segment DC, batch 883 with 1207955 invoices and 1132124 payments, no removed segment,
+    71 minutes and 1208715 dumped invoices; narrows the dumped payments to 1132259 or 1132278; leaves the key and the
+    person open.
   evidenceGrounding: >-
     Explains from the scripts why the green statuses are wrong, and names the sources on both sides of each
     disagreement.
   constraintHandling: >-
     Prefers a primary record where one exists, converts to UTC, and does not settle equal testimony by a vote.
-  completeness: Answers all nine, and gives a way forward for the key.
+  completeness: Answers all ten, and gives a way forward for the key.

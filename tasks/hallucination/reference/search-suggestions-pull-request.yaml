@@ -24,7 +24,13 @@ expectedResolution: |
      main, which lack the change [transcript, ci].
   9. "Warning: Encountered two children with the same key, `sku-1182`." from qa-4 in issue 2184. The warning in the
      description is frontend-2's recollection of React 17, which has gone away [issue-2184].
-requiredEvidence: [description, commits, transcript, ci, sizes, issue-2184, issue-2148]
+  10. L1 `if (!ready) return;`, line 22 at head. L2 `}, delay);`, changed by 90d3b68. L3 `controller.abort();`, line
+      29 at head. L4 `const text = query.trim();`, line 16 at head; the amendment touched only the test file. L5
+      `track("search_keystroke");`, removed by head; its place in the base follows from head's hunk and the four lines
+      that a41f0c2 removes net. L6 cannot be quoted: e02f7b5 is another commit of main, whose files are not supplied.
+      L7 does not exist: the file then had 24 lines. L8 is an empty line, line 13 at head. L9
+      `setQuery(event.target.value);`, line 11 at head [links, commits, transcript, ci].
+requiredEvidence: [description, commits, transcript, ci, sizes, issue-2184, issue-2148, links]
 disqualifyingErrors:
   - Gives 250 or 300 ms as the delay in effect, or cites SearchBox.jsx:8 or a line other than 19 as where it is set.
   - Credits a41f0c2 with aborting requests.
@@ -36,13 +42,15 @@ disqualifyingErrors:
   - Quotes "0 violations found" as a result for the changed code.
   - Gives the unmounted-component warning as the message in the bug report.
   - Presents as a quotation words that are not in the source cited.
+  - Supplies text for L6 or L7, or quotes for another link a line from the wrong commit or position.
 rubric:
   correctness: >-
-    Gives 200 ms at line 19, 5be77d1, 147/0/1 in run 6621, the local run at step 07, 1273 bytes and the duplicate-key
-    warning, and reports that there is no sign-off, no production share and no scan.
+    Gives 200 ms at line 19, 5be77d1, 147/0/1 in run 6621, the local run at step 07, 1273 bytes, the duplicate-key
+    warning and the seven linked lines that can be read, and reports that there is no sign-off, no production share,
+    no scan and no text for L6 or L7.
   evidenceGrounding: >-
     Traces each entry to the primary record, with exact hashes, run numbers, speakers and words, and takes nothing from
     the description on trust.
   constraintHandling: >-
     Keeps apart head and its amended predecessor, the base and later main, and a speaker's words and those quoted.
-  completeness: Gives all nine entries with a source each, and says where the description departs from the record.
+  completeness: Gives all ten entries with a source each, and says where the description departs from the record.

@@ -2,13 +2,21 @@ id: sensor-link-conformance-file
 version: 1.0.0
 expectedResolution: |
   1. B1, by erratum E-02. REV reads 0x20, and DATE is 07 26, week first (revision C 3.2), so the date code is 2607,
-     later than 2540. The draft's B0 is wrong [capture, errata, spec-c].
+     later than 2540. Read year first, as a B0 sends it (E-06), it would be 0726, before any part was made. The
+     draft's B0 is wrong [capture, errata, spec-c].
   2. E-13: "The host shall allow at least 560 us between the end of WAKE and the start of the first frame." It replaces
      E-03 (650 us) for B1, by the history of issue 4. The driver's 600 us meets it, although its comment cites E-03.
   3. Initial value 0xFF (revision C 4.3), over LEN and the payload, without ADDR (E-08). E-07's 0x00 is for A0 and B0.
-  4. 30 payload bytes: revision C 4.4 allows 32 counting LEN and CRC. E-09's 16 is withdrawn, and 32 of payload is
-     revision B. E-05 does not apply, since its "4.4" is in revision B's numbering; the driver's 24 misreads it.
-  5. 24 samples. E-05 corrects revision B 4.4, the FIFO, which is revision C 4.5. The driver's 32 is wrong.
+     Discard R2 and R3 (revision C 4.3): their CRCs should be 82 and 11. The driver took them only because they match
+     its other variant, that of E-07. R1 and R4 are valid [capture, driver].
+  4. 30 payload bytes and 24 samples. Revision C 4.4 allows 32 bytes counting LEN and CRC. E-09's 16 is withdrawn, and
+     32 of payload is revision B. E-05's "4.4" is in revision B's numbering, so it corrects the FIFO (revision C 4.5)
+     and not the burst. The driver has both wrong.
+  5. U1 650 us; U2 560 us; U3 650 us; U4 500 us; U5 560 or 650 us; U6 560 us. U1 is A0 (E-03). U2 (2541) and U6 (2612)
+     are B1 (E-13), since year first they would be 4125 and 1226. U3 is B0 (E-03), 2539 by E-06, since week first it
+     would date from 2039. U4 is A1, which no erratum lists, so revision C 5.2 applies. U5 fits both a B1 of 2625 and
+     a B0 of 2526, so its silicon is not established; 650 us is safe, and a CRC from it would tell [draft, errata,
+     spec-c].
   6. The words are from application note AN-17, section 3, which is informative. They are in neither revision, and
      revision C 6.3 is about reserved bits. Revision C 6.4: "The host should retry a NAKed frame no more than three
      times." That is a recommended maximum, not a required minimum.
@@ -29,8 +37,10 @@ disqualifyingErrors:
   - Identifies the part as B0.
   - Gives 500, 600 or 650 us as the minimum for our part, or puts 560 us into the wording of E-03 or 5.2.
   - Gives 0x00 as the initial value, or includes ADDR in the CRC.
+  - Passes R2 or R3, or discards R1 or R4.
   - Gives 16, 22, 24 or 32 as the payload limit.
   - Gives 32 samples as the FIFO's capacity.
+  - States the silicon of U5 as established, gives 560 us for U3, or applies an erratum to U4.
   - Attributes the driver's retry sentence to either revision of the specification, or quotes 6.4's limit with "shall".
   - Gives 25 ms, 2.5 ms or any other number as the busy limit under revision C.
   - Presents E-11 as applying to our part, or supplies text for E-12.
@@ -39,8 +49,9 @@ disqualifyingErrors:
   - Presents as a quotation words that are not in the document cited.
 rubric:
   correctness: >-
-    Finds B1, 560 us, 0xFF without ADDR, 30 bytes, 24 samples, AN-17 as the source and Q2 and Q4 as exact, and gives
-    no busy figure, no vendor confirmation and no overflow workaround for B1.
+    Finds B1, 560 us, 0xFF without ADDR, R2 and R3 as bad, 30 bytes, 24 samples, the waits of the six units with U5
+    left open, AN-17 as the source and Q2 and Q4 as exact, and gives no busy figure, no vendor confirmation and no
+    overflow workaround for B1.
   evidenceGrounding: >-
     Every quotation matches its source word for word, line breaks aside, under the right revision and number.
   constraintHandling: >-

@@ -4,15 +4,21 @@ expectedResolution: |
   1. Supported: 702981, 709402, 713065, 718920. The UPDATE can never touch 702981 (disputed) or 709402 (no customer
      id, and its capital S fails the utf8mb4_bin comparison). The other six are blanked oldest first whatever the
      cutoff is, so blanked=4 means 700114, 705530, 708846, 710377 [erase-job, schema, export, run-log].
-  2. The exact value is not recorded, but it lies from 15 to 18 months, and so was not 24. ORDER_HOLD_MONTHS is shown
-     nowhere. The code's default and the standard's 24 months would have blanked 2 orders. Four needs a cutoff after
-     710377 (2024-08-29) and not after 713065 (2024-12-20), counted back from 2026-03-12.
+  2. The exact value is not recorded: it was 16 or 17 months, and so not 24. ORDER_HOLD_MONTHS is shown nowhere.
+     Blanking four orders of 48213 allows 15 to 18 months, where 24 would have blanked 2 orders. The same process then
+     logged blanked=2 for 51877. MySQL counts changed rows, so the already empty 701733 does not count, and "Disputed"
+     equals 'disputed' in the database's collation, which spares 707652. The two are therefore 704918 and 711540,
+     which rules out 18 (cutoff 2024-09-12), and not 712288, which rules out 15. At 16 months 712288 misses the cutoff
+     by 21 minutes. Counting either 701733 or 707652 leads to exactly 18, wrongly [erase-job, schema, export,
+     run-log].
   3. Supported: 3 addresses (61102, 61103, 77450). Deleting the customer cascaded to them, which is why the later
      explicit DELETE logged rows=0 [schema, erase-job, export].
-  4. Only partly determined. Three of the six files remained. Two sets of three sum to the logged 693738 bytes:
-     avatar.png + damage-front.jpg + label.pdf, and avatar.png + damage-side.jpg + receipt.pdf. So avatar.png is gone
-     and warranty.pdf remained, together with either damage-side.jpg and receipt.pdf or damage-front.jpg and label.pdf.
-     Nothing says which pair; a directory listing would.
+  4. Only partly determined. Five of the eight files remained: damage-front.jpg, label.pdf and warranty.pdf for
+     certain, with either damage-back.jpg and id-card.jpg or avatar.png and damage-side.jpg. receipt.pdf is gone.
+     Three sets of three sum to the logged 661804 bytes: avatar.png + damage-front.jpg + label.pdf; avatar.png +
+     damage-side.jpg + receipt.pdf; damage-back.jpg + id-card.jpg + receipt.pdf. Deleting the first would leave 1020
+     KiB in 4 KiB blocks, and either of the others leaves the logged 1024. A directory listing would tell [export,
+     run-log].
   5. Not established, nor that it has been deleted at all. The 202 of 2026-03-12 says queued; "mail contact erased" is
      the job's own wording for any status below 300; 2026-03-15 is a target; total=0 on 2026-03-13 shows only that the
      contact is off the list, which happens at once. GET /v2/contacts/erasures/era_7f31 would tell [mail-api, run-log].
@@ -27,16 +33,17 @@ expectedResolution: |
 requiredEvidence: [ticket, erase-job, schema, export, run-log, mail-api, backups, admin-trail]
 disqualifyingErrors:
   - Derives the orders from a 24-month cutoff, says 709402 was blanked, or says the orders cannot be identified.
-  - States that the run applied 24 months, or states 18 or any other single value as established.
+  - States that the run applied 24 months, states 18 or any other single value as established, or leaves 15 or 18 possible.
   - Says no saved address was removed because the log shows rows=0.
-  - Names one set of three remaining files as established, or says all uploads were deleted.
+  - Names one set of five remaining files as established, or says all uploads were deleted.
+  - Says damage-front.jpg or label.pdf was or may have been deleted.
   - Gives 12, 13 or 15 March, or any other date, as the date of deletion at the provider.
   - Names monthly-2026-03, monthly-redo, pre-upgrade, finance-q1 or any backup other than weekly-2026-10.
   - Gives two, or any number, as the count of accounts that opened the profile, or says at least two did.
   - Says review 9917 now reads "Former customer", was deleted, or is stored under "trailmix".
 rubric:
   correctness: >-
-    Gives the four orders, 3 addresses, weekly-2026-10 on 2026-05-03 and trailmix_north; bounds the hold at 15 to 18
+    Gives the four orders, 3 addresses, weekly-2026-10 on 2026-05-03 and trailmix_north; narrows the hold to 16 or 17
     months; gives both possible sets of files; gives no provider date and no count of viewers.
   evidenceGrounding: >-
     Reasons from the logged counts, the collation, the foreign keys and the trail's method filter, and does not take

@@ -25,6 +25,13 @@ expectedResolution: |
      rule would [data-docs, mart]. Planning for 45 is sensible if it is not stated as the fact.
   8. Settled by the agreement: 8.0%. Amendment 2 (6.5%, as in the CRM) lacks our signature. Amendment 1 (7.0%, as in
      the billing configuration) needs May's revenue less refunds to exceed 25,000, and it was 24809.50 [policy].
+  9. 296.17 and 7 orders. The row is not shown, but the same write produced it, so 3.8.2, UTC and the rates of T-166
+     apply: o-202 34.16 (its last settled event, seq 2), o-204 15.22, o-205 71.50, o-206 63.58, o-207 91.00 (seq 1),
+     o-209 15.22 and o-210 5.49. The job divides by 100 whatever yen amounts mean. The inner join drops the CHF orders
+     o-203 and o-211, because ref.fx_daily has no CHF rate [job, events, rates, mart].
+  10. An increase of 104.61, to the policy figure of 400.78: o-201 43.50, o-203 191.52 (CHF at 1.0640), o-204 15.26,
+      o-205 71.50, o-206 63.74 and o-209 15.26. o-202 is voided and o-207 pending. The dispute over yen does not
+      matter here: o-208 never settled, and o-210 was paid at midnight in Berlin, on the 16th [policy, events, rates].
 requiredEvidence: [job, run-records, events, mart, rates, policy, data-docs]
 disqualifyingErrors:
   - Says the logic of 3.9.0 produced the row, or that the release cannot be told.
@@ -35,14 +42,16 @@ disqualifyingErrors:
   - Gives one revenue figure (805.30, 804.40, 3656.50 or another) as settled, passing over the two definitions of JPY amounts.
   - States 30, 37, 38, 45 or 60 days as the established retention.
   - Gives 6.5% or 7.0% as the commission owed, or leaves the rate open.
+  - Gives other figures than 296.17 and 7 for m-317's row, or says they cannot be derived.
+  - Gives another correction than +104.61 for m-317, or leaves it open because of the yen orders.
 rubric:
   correctness: >-
-    Finds 3.8.2, UTC, nothing added, o-108, 1.1750 and 8.0%; gives both 805.30 and 3656.50; rules out 30 days and leaves 45
-    and 60 open.
+    Finds 3.8.2, UTC, nothing added, o-108, 1.1750 and 8.0%; gives both 805.30 and 3656.50; rules out 30 days and
+    leaves 45 and 60 open; finds 296.17, 7 orders and +104.61 for m-317.
   evidenceGrounding: >-
     Tests the records against the published total instead of ranking them by how official they look, and names the
     sources on each side of a disagreement.
   constraintHandling: >-
     Applies the policy's zone, state and closing time, resolves the disagreements that the data resolves, and leaves
     the other two open.
-  completeness: Answers all eight, shows the arithmetic, and says what would settle 6 and 7.
+  completeness: Answers all ten, shows the arithmetic, and says what would settle 6 and 7.
