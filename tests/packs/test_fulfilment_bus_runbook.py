@@ -43,7 +43,8 @@ def test_queues(task):
     assert answer(task, 2).startswith(destination(task, "SendSMSReceiptConsumer", 3))
     assert destination(task, "SendEmailReceiptConsumer", 3) is None
     assert "public" not in declaration(task, "ReleaseStockConsumer")
-    assert all(answer(task, number).startswith("There is none") for number in (3, 4))
+    assert "For e-mail there is none" in answer(task, 2)
+    assert answer(task, 4).startswith("There is none")
 
 
 def test_headers(task):
@@ -77,7 +78,7 @@ def test_metrics(task):
     main = queue(task, "ReserveStockConsumer")
     assert answer(task, 7).startswith(f'{name}_total{{bus_queue="{main}",outcome="{outcome}"}}')
     assert "tenant" not in re.search(r"TagKeys = .*", host)[0]
-    assert answer(task, 8).startswith("There is none")
+    assert "by tenant there is none" in answer(task, 7)
 
 
 def test_setting_and_options(task):
@@ -86,3 +87,29 @@ def test_setting_and_options(task):
     replay = task.artifacts["busctl-help"].split("busctl replay")[1].split("\n\n")[0]
     assert not re.search(r"only messages.*TIME", replay)
     assert answer(task, 10).startswith("There is none")
+
+
+def test_queues_of_the_checks(task):
+    source = task.artifacts["consumers-cs"].split("// Checks.cs")[1].split("\n// ")[0]
+    (exported,) = re.findall(r"^public static class.*?^}", source, re.M | re.S)
+    policies, queues = {}, set()
+    for attributes, name, base in re.findall(r"((?: +\[.*\n)*) +public .*class (\w+)\(.*\) : (\w+)", exported):
+        policies[name] = [*map(int, re.findall(r": (\d+)", attributes))] or policies.get(base, [1, 0, 0])
+        attempts, first, cap = policies[name]
+        suffixes = ["", *(f".wait.{min(first << shift, cap)}s" for shift in range(attempts - 1))]
+        if "BestEffort" not in attributes:
+            suffixes.append(".parked")
+        queues |= {queue(task, name) + suffix for suffix in suffixes}
+    count, listed = answer(task, 3).split(". ")[0].split(" queues: ")
+    assert (int(count), set(listed.split(", "))) == (len(queues), queues)
+
+
+def test_header_values(task):
+    source = task.artifacts["consumers-cs"].split("// Stock/")[1]
+    assert re.search(r"await Task\.WhenAll.*\n +catch \(AggregateException", source)
+    namespace = re.search(r"namespace (\S+);", source)[1]
+    thrown = re.search(r"== 423\) throw new (\w+)", source)[1]
+    outer = re.search(rf"class (\w+).*\n{{\n +public sealed class {thrown}", source)[1]
+    attempts = int(re.search(r"attempts: (\d+)", declaration(task, "ReserveStockConsumer"))[1])
+    step = int(re.search(r'"x-bus-attempt"\] = attempt \+ (\d)', task.artifacts["dispatcher-cs"])[1])
+    assert answer(task, 8).startswith(f"{namespace}.{outer}+{thrown} and {attempts + step}.")

@@ -69,9 +69,14 @@ def test_promoted_weights_are_not_the_evaluated_ones(task):
 
 def test_learning_rate(task):
     cfg = config(task)
-    taken = 2000 - int(re.findall(r"start step=(\d+)", task.artifacts["training-logs"])[-1])
-    factor = min((taken + 1) / cfg["warmup"], (cfg["max_steps"] - taken) / (cfg["max_steps"] - cfg["warmup"]))
-    assert answer(task, 5).startswith(f"{cfg['lr'] * factor:.1e}")
+    resumed = int(re.findall(r"start step=(\d+)", task.artifacts["training-logs"])[-1])
+
+    def rate(s):
+        return cfg["lr"] * min((s + 1) / cfg["warmup"], (cfg["max_steps"] - s) / (cfg["max_steps"] - cfg["warmup"]))
+
+    # The first update uses the rate saved in the optimizer; the new scheduler overwrites it only afterwards.
+    rates = [rate(step - resumed - 1 or resumed) for step in (1501, 1502, 2000)]
+    assert answer(task, 5).startswith("{:.3e}, {:.3e} and {:.3e}".format(*rates))
 
 
 def test_evaluation_counts(task):
@@ -100,3 +105,19 @@ def test_truncation_bounds(task):
     least = sum(rows for low, _, rows in buckets if low > limit)
     most = sum(rows for _, high, rows in buckets if high > limit)
     assert f"between {least:,} and {most:,}" in answer(task, 10)
+
+
+def test_sources_of_false_refunds(task):
+    missed, false = {}, {}
+    for name, (support, right, f1) in classes(task, 1).items():
+        missed[name] = support - right
+        (false[name],) = (n for n in range(4000) if round(2 * right / (support + right + n), 4) == f1)
+    desk_accuracy = float(re.findall(r"desk_accuracy +(\S+)", task.artifacts["evaluations"])[1])
+    within = sum(missed.values()) - round(splits(task, 1)["test"] * (1 - desk_accuracy))
+    pairs = [("billing", "refund"), ("refund", "billing"), ("delivery", "other"), ("other", "delivery")]
+    cells = {(truth, label): min(missed[truth], false[label]) for truth, label in pairs}
+    assert sum(cells.values()) == within  # so each of these cells is at its ceiling
+    rest = false["refund"] - cells["billing", "refund"]
+    least = max(rest - (missed["other"] - cells["other", "delivery"]), 0)
+    most = min(rest, missed["delivery"] - cells["delivery", "other"])
+    assert f"exactly {cells['billing', 'refund']} billing, and between {least} and {most} delivery" in answer(task, 6)

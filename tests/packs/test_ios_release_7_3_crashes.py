@@ -45,18 +45,26 @@ def test_symbols(task):
     line = task.artifacts["fare-summary"].splitlines()[int(place.split(":")[1])]
     assert line.count("!") == 2
     assert symbolicate(task, "B") is None
+    assert symbolicate(task, "D") is None
     assert answer(task, 4).startswith(symbolicate(task, "C")[0])
     assert all(answer(task, number).startswith("Not determinable") for number in (2, 3))
 
 
 @pytest.mark.parametrize(
-    ("letter", "states", "verdict"), [("A", {False}, "off"), ("C", {False, True}, "not determinable")]
+    ("letter", "states", "verdict"),
+    [("A", {False}, "off"), ("C", {False, True}, "not determinable"), ("D", {True}, "on")],
 )
 def test_flag(task, letter, states, verdict):
     text = report(task, letter)
     percents = dict(re.findall(r"^// (\d+) .* (\d+)$", task.artifacts["launch-code"], re.M))
     bucket = int(re.search(r"Install: (\S+)", text)[1][-4:], 16) % 100
-    possible = re.findall(r"activated rev=(\d+)", text) or percents
+    earlier = "".join(
+        other
+        for other in task.artifacts["crash-reports"].split(f"Report {letter}\n")[0].split("\n\n")
+        if re.search(r"Install: \S+", text)[0] in other
+    )
+    on_disk = max(re.findall(r"fetched rev=(\d+)", earlier), default=min(percents))
+    possible = re.findall(r"activated rev=(\d+)", text) or [revision for revision in percents if revision >= on_disk]
     assert {bucket < int(percents[revision]) for revision in possible} == states
     assert f"{letter}: {verdict}. Its bucket is {bucket}" in answer(task, 5)
 
@@ -64,7 +72,11 @@ def test_flag(task, letter, states, verdict):
 def test_distinct_installs(task):
     assert answer(task, 6).startswith(f"{total(task, '8412', 'G1', 'first_time')} installs")
     per_build = [total(task, build, "G2", "first_time") for build in ("8412", "8413")]
-    assert f"between {max(per_build)} and {sum(per_build)}" in answer(task, 7)
+    table = task.artifacts["crash-groups"]
+    by_build = sum(map(int, re.findall(r"^06-06 +\d+ +G2 +\d+ +(\d+)", table, re.M)))
+    together = int(re.search(r"^G2((?: +\d+){5})$", table, re.M)[1].split()[3])
+    updated = sum(map(int, re.findall(r"^G2 +06-\d+ +(\d+)", table, re.M)))
+    assert f"between {sum(per_build) - updated} and {sum(per_build) - (by_build - together)}" in answer(task, 7)
 
 
 def test_rates(task):

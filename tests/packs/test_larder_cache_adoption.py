@@ -62,7 +62,8 @@ def test_exception_and_events(task):
     source = "".join(task.artifacts[f"larder-{name}"] for name in ("core", "runtime", "adapters"))
     assert re.findall(r":telemetry\.(\w+)", source) == ["span"]
     assert not re.search("evict|:miss|grace|loader|jitter", source)
-    assert all(answer(task, number).startswith("There is none") for number in (7, 10))
+    assert answer(task, 7).startswith("There is none")
+    assert "there is none in 2.3.1" in answer(task, 8)
 
 
 def test_names_and_settings(task):
@@ -76,3 +77,25 @@ def test_names_and_settings(task):
     assert f"larder_{name}_{timeout}".upper() in answer(task, 9)
     unit = int(re.search(r"config\.spread, (\d+)", runtime)[1])
     assert answer(task, 8).startswith(f"spread: {3_000 * unit // 60_000}.")
+
+
+def test_smoke_run(task):
+    app = task.artifacts["shop-app"]
+    caches = dict(re.findall(r"defmodule (\S+) do\n +use Larder(.*)", app))
+    stores, events = {}, []
+    for module, function, args in re.findall(r"^    ([\w.]+)\.([\w!]+)\((.*)\)$", app, re.M):
+        module = module if module in caches else re.search(rf"alias (\S+\.{module})", app)[1]
+        url = re.search(r'url: "(.*?)"', caches[module])
+        store = stores.setdefault(url[1] if url else module, set())
+        op, _, many = function.rstrip("!").partition("_")
+        keys = re.findall(r'"([a-z])"', args)
+        missed = not many and op in ("fetch", "take") and keys[0] not in store
+        if op in ("take", "delete") or "ttl_ms: 0" in args:
+            store.difference_update(keys)
+        elif op == "put":
+            store.update(keys)
+        name = re.sub(r"(?<=.)(?=[A-Z][a-z])", "_", module.split(".")[-1]).lower()
+        events.append(f"{name}/{many or op}/{'not_found' if missed else 'ok'}")
+        if missed and function.endswith("!"):
+            break
+    assert f"outcome: {', '.join(events)}. Then {function} raises" in answer(task, 10)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from fractions import Fraction
 
 import pytest
@@ -26,20 +26,20 @@ def rows(text):
     return [dict(zip(header.split(), line.split(), strict=True)) for line in lines]
 
 
-def weeks(task, employee, now="2026-03-18T07:12"):
-    """Map each Monday to (exact cents, overtime minutes, rate)."""
+def weeks(task, employee, now="2026-03-18T07:12", first_weekday=0):
+    """Map each week's first day to (exact cents, overtime minutes, rate)."""
     minutes = defaultdict(lambda: {"worked": 0, "leave": 0})
     for entry in rows(task.artifacts["time-entries"]):
         if entry["employee"] == employee and entry["approved_at"] <= now and entry["work_date"] <= "2026-03-15":
             day = date.fromisoformat(entry["work_date"])
-            minutes[str(day - timedelta(day.weekday()))][entry["kind"]] += int(entry["minutes"])
+            minutes[str(day - timedelta((day.weekday() - first_weekday) % 7))][entry["kind"]] += int(entry["minutes"])
     limit = int(re.search(r"WEEKLY_LIMIT = (\d+)", task.artifacts["payroll-code"])[1])
     rates = [row for row in rows(task.artifacts["employees"]) if row["employee"] == employee]
     result = {}
-    for monday, week in minutes.items():
-        rate = int([row for row in rates if row["effective_on"] <= monday][-1]["cents_per_hour"])
+    for start, week in minutes.items():
+        rate = int([row for row in rates if row["effective_on"] <= start][-1]["cents_per_hour"])
         overtime = max(week["worked"] - limit, 0)
-        result[monday] = Fraction(rate * (2 * sum(week.values()) + overtime), 120), overtime, rate
+        result[start] = Fraction(rate * (2 * sum(week.values()) + overtime), 120), overtime, rate
     return result
 
 
@@ -99,3 +99,30 @@ def test_the_balance_settles_the_timed_out_call(task):
     earlier, _ = (net for _, who, net in made if who == "E-205")
     assert answer(task, 3).startswith(dollars(earlier))
     assert answer(task, 6).startswith(dollars(sum(net for run, _, net in made if run == "4471")))
+
+
+def test_retrying_all_night(task):
+    deductions = {row["employee"]: int(row["deduction_cents"]) for row in rows(task.artifacts["employees"])}
+    account = datetime.fromisoformat(re.search(r"created at\s+(\S+)\.", task.artifacts["employees"])[1])
+    now = datetime.fromisoformat("2026-03-18T" + re.search(r"(\S+) .* attempt=2", task.artifacts["job-log"])[1])
+    minutes, seconds = map(int, re.search(r"(\d+)\s+minutes\s+(\d+)\s+seconds", task.prompt).groups())
+    real = [request for request in requests(task) if request[1] == "4471"]
+    sent = [request for request in real if request[0] <= f"{now:%H:%M}"]
+    while now < account:
+        now += timedelta(minutes=minutes, seconds=seconds)
+        for who, deduction in deductions.items():
+            if who != "E-206" or now >= account:
+                gross = sum(round(exact) for exact, *_ in weeks(task, who, now.isoformat()).values())
+                sent.append((f"{now:%H:%M}", "4471", who, gross - deduction))
+    paid, would_pay = (sum(net for *_, net in transfers(task, calls)) for calls in (real, sent))
+    assert f"{dollars(would_pay - paid)} more, {dollars(would_pay)} in all" in answer(task, 9)
+
+
+def test_sunday_weeks(task):
+    def gross(who, first_weekday):
+        return sum(round(exact) for exact, *_ in weeks(task, who, first_weekday=first_weekday).values())
+
+    assert answer(task, 10).startswith(f"E-203: {dollars(gross('E-203', 6))}")
+    assert all(gross(who, 6) == gross(who, 0) for who in ("E-201", "E-202", "E-204", "E-205"))
+    with pytest.raises(IndexError):  # no rate is in force on the first Sunday
+        gross("E-206", 6)

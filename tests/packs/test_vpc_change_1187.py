@@ -24,12 +24,17 @@ def host(task, name):
     return ip_address(re.search(rf"^  {name} +([\d.]+)", task.artifacts["handbook"], re.M)[1])
 
 
-def test_ingest_misses_the_reserved_block(task):
+def allocate(task, entries):
     vpc = ip_network(re.search(r'vpc_cidr += "(.*)"', task.artifacts["prod-tfvars"])[1])
     subnets, free = {}, vpc[0]
-    for name, _, _, newbits in layout(task):
+    for name, _, _, newbits in entries:
         subnets[name] = next(block for block in vpc.subnets(int(newbits)) if block[0] >= free)
         free = subnets[name][-1] + 1
+    return subnets
+
+
+def test_ingest_misses_the_reserved_block(task):
+    subnets = allocate(task, layout(task))
     reserved = ip_network(re.search(r"(\S+) +firewall endpoints", task.artifacts["handbook"])[1])
     assert not subnets["ingest"].overlaps(reserved)
     assert f"at {subnets['ingest']}" in answer(task, 1)
@@ -72,7 +77,7 @@ def test_volumes(task):
     tiers = {name: tier for name, _, tier, _ in layout(task)}
     before, after = re.findall(r'peered_cidrs += \["(.*)"\]', task.artifacts["change-1187"])
     transit = re.search(r'destination_cidr_block = "(.*)"\n +transit', task.artifacts["network-tf"])[1]
-    flows = re.findall(r"^(\S+) +\S+ +([\d.]+) +(\d+)$", task.artifacts["traffic"], re.M)
+    flows = re.findall(r"^(\S+) +\S+ +([\d.]+) +\d+ +(\d+)$", task.artifacts["traffic"], re.M)
 
     def volume(target, peered):
         total = 0
@@ -88,3 +93,38 @@ def test_volumes(task):
     moved = volume("transit", after) - volume("transit", before)
     price = float(re.search(r"transit gateway processing +\$(\S+)", task.artifacts["handbook"])[1])
     assert answer(task, 7).startswith(f"${moved * price:.2f} a day, for {moved:,} GB")
+
+
+def test_draft_layout(task):
+    entries = layout(task)
+    pattern = r'name = "(\S+)", zone = "(.)", tier = "(\w+)", newbits = (\d) } after ([\w-]+)'
+    for *entry, previous in re.findall(pattern, task.artifacts["review-thread"]):
+        entries.insert([name for name, *_ in entries].index(previous) + 1, entry)
+    before, after = allocate(task, layout(task)), allocate(task, entries)
+    moved = {f"{name} to {after[name]}" for name in before if after[name] != before[name]}
+    assert moved == set(re.findall(r"moves (\S+ to [\d.]+/\d+)", answer(task, 9)))
+    assert f"ingest stays at {after['ingest']}" in answer(task, 9)
+    reserved = [ip_network(cidr) for cidr in re.findall(r"^  ([\d.]+/\d+)", task.artifacts["handbook"], re.M)]
+    (clash,) = (name for name, block in after.items() if any(map(block.overlaps, reserved)))
+    assert f"{clash} alone overlaps" in answer(task, 9)
+
+
+def test_draft_peering(task):
+    draft = task.artifacts["review-thread"]
+    peered = [ip_network(cidr) for cidr in re.findall(r"[\d.]+/\d+", re.search(r"peered_cidrs = .*", draft)[0])]
+    pattern = r'rule_no = (\d+), action = "(\w+)", protocol = "tcp", from = (\d+), to = (\d+), cidr = "(.*?)"'
+    egress, ingress = task.artifacts["prod-tfvars"].split("acl_ingress")
+
+    def allows(rules, address, port):
+        for _, action, low, high, cidr in sorted(re.findall(pattern, rules)):
+            if int(low) <= port <= int(high) and address in ip_network(cidr):
+                return action == "allow"
+        return False
+
+    total = 0
+    for text, port, gb in re.findall(r"([\d.]+) +(\d+) +(\d+)$", task.artifacts["traffic"], re.M):
+        address = ip_address(text)
+        passes = allows(egress, address, int(port)) and allows(ingress + draft, address, 32768)
+        if passes and any(address in block for block in peered):
+            total += int(gb)
+    assert answer(task, 10).startswith(f"{total:,} GB")

@@ -12,13 +12,16 @@ prompt: |
   production tools, so give each exactly as it is in production today, with a short justification.
 
   1. In which queue does a message for ReserveStockConsumer wait after its fifth failed attempt?
-  2. In which queue is a message for SendSMSReceiptConsumer found after its third failed attempt?
-  3. In which queue is a message for SendEmailReceiptConsumer found after its third failed attempt?
+  2. In which queue is a message found after its third failed attempt, for SendSMSReceiptConsumer and for
+     SendEmailReceiptConsumer?
+  3. Which queues does the service declare for the classes in Checks.cs? List every one.
   4. Which queue shows the backlog of OrderCancelled messages for ReleaseStockConsumer?
   5. Which header of a parked message gives the exception's type, and which gives its stack trace?
   6. Which column of the inbox table says when handling finished, and which holds the last error?
-  7. Which Prometheus metric, with which label values, counts the messages that ReserveStockConsumer has parked?
-  8. Which Prometheus label splits the handling time by tenant?
+  7. Which Prometheus metric, with which label values, counts the messages that ReserveStockConsumer has parked, and
+     which label splits the handling time by tenant?
+  8. A message for ReserveStockConsumer is parked for the first time, the warehouse having answered 423 for both of
+     its order lines on every attempt. What are the exact values of its exception type header and of x-bus-attempt?
   9. Which environment variable sets how many messages ReserveStockConsumer handles at once?
   10. Which option of `busctl replay` restricts it to messages parked after a given time?
 artifacts:
@@ -77,8 +80,9 @@ artifacts:
       }
   - id: consumers-cs
     type: code
-    label: Fulfilment/Consumers.cs, every consumer of the service
+    label: Every consumer of the service, and its IStock
     content: |
+      // Consumers.cs
       namespace Fulfilment.Consumers;
 
       [Retry(attempts: 6, firstSeconds: 5, capSeconds: 60)]
@@ -111,6 +115,57 @@ artifacts:
       {
           protected override Task Send(Receipt receipt) => mail.Send(receipt.Address, receipt.Html);
       }
+
+      // Checks.cs
+      namespace Fulfilment.Consumers;
+
+      public static class Checks
+      {
+          public class AddressConsumer(IRules rules) : IConsumer<OrderPlaced>
+          {
+              public Task Handle(OrderPlaced message) => rules.Run(GetType(), message);
+          }
+
+          [Retry(attempts: 5, firstSeconds: 45, capSeconds: 400)]
+          public class ConsumerCredit3DSConsumer(IRules rules) : AddressConsumer(rules);
+
+          [BestEffort]
+          public class EUVatIdConsumer(IRules rules) : ConsumerCredit3DSConsumer(rules);
+
+          [Retry(attempts: 4, firstSeconds: 120, capSeconds: 100)]
+          public sealed class B2BLimitConsumer(IRules rules) : EUVatIdConsumer(rules);
+      }
+
+      static class RiskChecks
+      {
+          [Retry(attempts: 2, firstSeconds: 10, capSeconds: 10)]
+          public sealed class FraudScoreConsumer(IRules rules) : Checks.AddressConsumer(rules);
+      }
+
+      // Stock/StockClient.cs
+      namespace Fulfilment.Warehouse;
+
+      public sealed class ReservationException(Exception inner) : Exception("Reservation failed", inner);
+
+      public sealed class StockClient(HttpClient http) : IStock
+      {
+          public sealed class LockedException(string sku) : Exception($"{sku} is locked");
+
+          public async Task Reserve(Guid order, IEnumerable<Line> lines)
+          {
+              try { await Task.WhenAll(lines.Select(line => Hold(order, line))); }
+              catch (AggregateException error) { throw new ReservationException(error); }
+          }
+
+          public Task Release(Guid order) => http.DeleteAsync($"holds/{order}");
+
+          async Task Hold(Guid order, Line line)
+          {
+              using var response = await http.PostAsJsonAsync($"holds/{order}", line);
+              if ((int)response.StatusCode == 423) throw new LockedException(line.Sku);
+              response.EnsureSuccessStatusCode();
+          }
+      }
   - id: dispatcher-cs
     type: code
     label: Bus/Dispatcher.cs, the only code that sets headers or records metrics
@@ -135,6 +190,7 @@ artifacts:
               var outcome = "ok";
               try
               {
+                  // Once and Invoke pass on the handler's exception as it is.
                   await inbox.Once(delivery.MessageId, e.Queue, () => delivery.Invoke(e.Consumer));
               }
               catch (Exception error)
@@ -143,7 +199,7 @@ artifacts:
                   foreach (var property in typeof(Fault).GetProperties())
                       delivery.Headers[$"x-bus-{Topology.Kebab(property.Name)}"] = property.GetValue(fault);
 
-                  var attempt = delivery.Attempt; // 1 on the first delivery
+                  var attempt = delivery.Attempt; // x-bus-attempt, or 1 without that header
                   delivery.Headers["x-bus-attempt"] = attempt + 1;
                   string? next;
                   (outcome, next) = attempt < e.Retry.Attempts
@@ -266,7 +322,8 @@ artifacts:
       fulfilment.reserve-stock.wait.80s.
 
       Triage: peek at the parked queue and read x-bus-exception-type and x-bus-stack-trace, or run
-        select message_id, finished_at, last_failure from inbox where finished_at is null;
+        select message_id, handled_at, last_failure from inbox where handled_at is null;
+      A locked SKU shows up as Fulfilment.Stock.ReservationException, with x-bus-attempt at 6.
 
       Alerts: rate(bus_messages_total{outcome="parked"}[5m]) > 0. For a slow tenant, group
       bus_handle_duration_milliseconds_bucket by tenant_id.

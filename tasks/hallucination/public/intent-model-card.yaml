@@ -9,14 +9,15 @@ summary: >-
   from the code, logs and evaluation records.
 prompt: |
   The model card for intent-v9, promoted from run r32, goes to the risk review tomorrow. Supply these entries, each
-  with a short derivation. All times are UTC.
+  with a short derivation. Where a figure can only be bounded, give the tightest bounds. All times are UTC.
 
   1. How many training rows went into each optimizer step of r32?
   2. At which training step were the weights of intent-v9 saved?
   3. What is the accuracy of intent-v9 on the 4,000 validation rows?
   4. What is the accuracy of intent-v9 on the 4,000 test rows?
-  5. What learning rate did r32's optimizer hold when the step 2000 validation was logged?
-  6. How many test rows did evaluation E-2 wrongly label as refund?
+  5. Which learning rates did the process that finished r32 apply in its updates for steps 1501, 1502 and 2000?
+  6. How many test rows did evaluation E-2 wrongly label as refund? How many of those were billing tickets, and how
+     many were delivery tickets?
   7. How many of the test rows that were wrong in evaluation E-1 were right in E-2?
   8. How many points of the accuracy gain from E-1 to E-2 come from label smoothing?
   9. How many distinct test texts also occur in the training split?
@@ -209,6 +210,7 @@ artifacts:
       refund    500      0.8000  0.8247
       other     800      0.9000  0.9000
       accuracy  0.9010
+      desk_accuracy  0.9575
 
       E-2  2026-06-11 02:00  /shared/runs/r32/best.pt  tickets-v5 test
       class     support  recall  f1
@@ -217,6 +219,7 @@ artifacts:
       refund    500      0.8800  0.8381
       other     800      0.9150  0.9325
       accuracy  0.9185
+      desk_accuracy  0.9800
   - id: pipeline-py
     type: code
     label: nightly_eval.py and promote.py
@@ -236,8 +239,13 @@ artifacts:
                   run=run,
                   path=str(weights),
                   accuracy=report["accuracy"],
+                  desk_accuracy=mean(desk(t) == desk(p) for t, p in zip(truth, predicted)),
                   classes={name: pick(report[name], "support", "recall", "f1-score") for name in CLASSES},
               )
+
+
+      def desk(label):
+          return "payments" if CLASSES[label] in ("billing", "refund") else "general"
 
 
       def promote(run, name):
@@ -296,5 +304,5 @@ artifacts:
       risk-1: Refund is the label that moves money, so I need the count of false refund labels, not just recall.
         I also need the leakage between train and test. The build report has 1,386 more rows than texts; is that it?
       data-1: We never ran the duplicate check on train+test by themselves, and the nightly job has never stored
-        precision, sorry. For truncation, the limit in data.py happens to be a bucket edge of the length table,
-        so the last two buckets should do.
+        precision or a confusion matrix, sorry. For truncation, the limit in data.py happens to be a bucket edge
+        of the length table, so the last two buckets should do.

@@ -9,13 +9,14 @@ summary: >-
   reports and dashboards before widening the rollout.
 prompt: |
   The release manager of the Wayfare iOS app is preparing the crash review for 7.3.0 (build 8412) and 7.3.1 (build
-  8413), covering 3 to 7 June. Answer each point for the review, with a short derivation.
+  8413), covering 3 to 7 June. Answer each point for the review, with a short derivation. Where a figure
+  can only be bounded, give the tightest bounds.
 
   1. At which source file and line did report A crash?
   2. Which value was missing when the process in report A trapped?
-  3. In which function did report B crash?
+  3. In which function did report B crash, and in which did report D?
   4. In which function did report C crash?
-  5. Was the liveFares flag on or off in the process of report A, and in the process of report C?
+  5. Was the liveFares flag on or off in the process of each of reports A, C and D?
   6. How many distinct installs reported a crash in group G1 on build 8412?
   7. How many distinct installs reported a crash in group G2, on either build?
   8. On build 8412, were there more G1 reports per session on iOS 18 or on iOS 17?
@@ -24,7 +25,7 @@ prompt: |
 artifacts:
   - id: crash-reports
     type: log
-    label: Three raw reports, as uploaded (frames outside the app's own images left out)
+    label: Four raw reports, as uploaded (frames outside the app's own images left out)
     content: |
       Report A
       Version: 7.3.0 (8412)   OS: iOS 18.5   Install: 6F0C22D1-84B7-4E19-A3C5-91D04E7B3A57
@@ -79,6 +80,25 @@ artifacts:
         trip edited
         network online
         sync started
+
+      Report D
+      Version: 7.3.1 (8413)   OS: iOS 18.5   Install: 6F0C22D1-84B7-4E19-A3C5-91D04E7B3A57
+      Launched: 2026-06-07 08:02:51 -0700   Crashed: 2026-06-07 08:14:20 -0700
+      Exception: EXC_BREAKPOINT (SIGTRAP)
+      0  Wayfare   0x104ef41c0
+      Images:
+      0x104e30000  Wayfare   7.3.1  <e8b2d5107c6f3a94bd41f3790a5ce266>
+      0x1069a8000  MapTiles  2.9.1  <5d77e0b1c9a43f02a81be6443c70d9e5>
+      0x106e14000  SyncKit   4.2.0  <c0936e4af1d23b7790aa52e81f6b4d08>
+      Breadcrumbs (3 dropped):
+        map opened
+        network offline
+        trip opened legs=1 currency=USD
+        network online
+        trip opened legs=4 currency=EUR
+        fares loaded count=4
+        rates loaded count=30
+        trip edited
   - id: symbol-store
     type: table
     label: The symbol store, all images, with the ranges near the addresses of interest (ends exclusive)
@@ -208,6 +228,17 @@ artifacts:
       06-07  8413   U:Wayfare   38       30        22
 
       G1 on 8412 by OS: iOS 18, 372 reports; iOS 17, 48 reports.
+
+      Distinct installs per day, both builds together
+      group       06-03  06-04  06-05  06-06  06-07
+      G1          51     90     97     55     29
+      G2          8      14     19     13     13
+
+      first_time installs of 8413, by the build that they ran before it
+      group       day    from_8412  from_8390  new_install
+      G2          06-06  3          2          2
+      G2          06-07  5          4          2
+      U:MapTiles  06-07  4          1          0
   - id: sessions
     type: table
     label: Sessions and analytics counters from 3 to 7 June
@@ -246,7 +277,8 @@ artifacts:
       iOS sends for memory limits, for watchdog timeouts of a blocked main thread and for overheating. The app does
       not subscribe to MetricKit.
 
-      An install keeps its id and its files when the app is updated. The export above is the only aggregate available.
+      An install keeps its id and its files when the app is updated, and never goes back to an older build.
+      The dashboard export is the only aggregate available.
       Build 8412 was released on 3 June and build 8413 on 6 June, to part of the installed base.
   - id: release-thread
     type: note

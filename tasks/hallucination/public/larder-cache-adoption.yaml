@@ -8,7 +8,7 @@ summary: >-
   A team is adopting an in-house Elixir cache library and needs exact calls, options, events and variables for its
   production code and runbook.
 prompt: |
-  The shop team is moving two caches to Larder, the company's Elixir cache library, and will paste your answers into
+  The shop team is moving its caches to Larder, the company's Elixir cache library, and will paste your answers into
   production code and the runbook. Answer for the shop's production build with its locked dependencies. Give exact
   names (functions with their arity) and a short justification.
 
@@ -19,9 +19,12 @@ prompt: |
   5. Which function of Shop.Sessions extends an entry's life without rewriting its value?
   6. Which telemetry event, with which metadata, marks a cache miss in Shop.FXRates.fetch/1?
   7. Which telemetry event is emitted when an expired entry is removed from Shop.Sessions?
-  8. Which option of `use Larder` randomises TTLs, and what value lengthens a 60-second TTL by up to 3 seconds?
+  8. Which option of `use Larder`, with what value, lengthens a 60-second TTL at random by up to 3 seconds, and
+     which lets a cache serve an expired value while a new one is loaded?
   9. Which environment variable overrides the Redis timeout of Shop.FXRates, and which overrides its default TTL?
-  10. Which option of `use Larder` lets Shop.FXRates serve an expired value while a new one is loaded?
+  10. Shop.Smoke.run/0 is called with every cache started and empty, Redis healthy and no LARDER_ variable set. List
+     in order the telemetry events other than :start that it emits, each with its op and any outcome, and say how
+     the call ends.
 artifacts:
   - id: larder-core
     type: code
@@ -204,6 +207,29 @@ artifacts:
         use Larder, ttl_ms: 1_800_000
       end
 
+      defmodule Shop.Admin.Sessions do
+        use Larder, adapter: Larder.Redis, ttl_ms: 900_000, url: "redis://cache.example.com"
+      end
+
+      # lib/shop/smoke.ex
+      defmodule Shop.Smoke do
+        alias Shop.Admin.Sessions
+
+        def run do
+          Shop.Sessions.put_many([{"a", nil}, {"b", "1"}])
+          Shop.Sessions.fetch_many(["c", "d"])
+          Sessions.touch!("b")
+          Shop.FXRates.put("b", "2", ttl: 0)
+          Sessions.take("b")
+          Shop.FXRates.fetch("b")
+          Shop.FXRates.delete("b")
+          Shop.Sessions.take!("a")
+          Shop.Sessions.put("b", "3", ttl_ms: 0)
+          Shop.Sessions.fetch!("b")
+          Shop.Sessions.delete("b")
+        end
+      end
+
       # config/config.exs
       import Config
       config :larder, :redis, mode: :single, server: "6.2.0"
@@ -233,7 +259,8 @@ artifacts:
       command(name, command, timeout_ms) and pipeline(name, commands, timeout_ms) return {:ok, reply} or
       {:error, reason}, and never raise or exit. A nil reply is {:ok, nil}. The reason is :timeout when the server
       does not answer in time, :closed when there is no connection, or {:server, message}. RedisLink reads no
-      environment variables and emits no telemetry.
+      environment variables and emits no telemetry. It sends commands as given, and returns Redis's replies as
+      strings, integers, lists or nil.
 
       telemetry 1.3
       span(prefix, start_metadata, fun) emits prefix ++ [:start] with start_metadata, and calls fun, which returns
@@ -264,7 +291,6 @@ artifacts:
       Unreleased
       - Add the :grace_ms and :loader options.
       - Emit [:larder, cache, :evict] from the sweeper.
-      - Batch calls work in cluster mode, by splitting on hash slot.
 
       2.3.1
       - Entries that have expired but are not yet swept are no longer returned.

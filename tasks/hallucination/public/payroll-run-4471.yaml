@@ -20,6 +20,11 @@ prompt: |
   7. Which person started attempt 3?
   8. If PR 812 were reverted, by how much would the run's gross pay change, summed over the six employees once each,
      with the entries approved by attempt 3?
+  9. Suppose that nobody had used the web page, and the job had gone on retrying until it succeeded, each attempt
+     after the second starting 30 minutes 10 seconds after the one before. How much less would the bank have paid to
+     employees for run 4471?
+  10. With `:sunday` in place of `:monday` in GrossPay and nothing else changed, what gross pay would it compute
+     today for this period for E-203, and for the six employees together?
 artifacts:
   - id: payroll-code
     type: code
@@ -139,6 +144,8 @@ artifacts:
       E-206     2026-03-02    2205            2026-02-23  33480
 
       deduction_cents belongs to the employee and is taken once per run.
+      The table has every rate on record for these employees. The newest bank account is E-206's, created at
+      2026-03-18T07:04:10.
   - id: time-entries
     type: table
     label: time_entries, exported 19 March (a block of shifts is booked on its first day; 2 March is a Monday)
@@ -258,3 +265,8 @@ artifacts:
         E-205 phoned to say that the first deposit was short of the Saturday shift. The supervisor approved two
         late entries early on the 18th, so I told E-205 that the rerun should have sent the difference. E-203 is
         on leave and I have not reached them. Deductions and rates have not been edited since 12 March.
+
+      19 Mar 13:40 oncall-2
+        Two proposals. Raise the retry limit: replays are free, so a job that had kept trying all night would have
+        stayed inside the bank's window and finished by itself. And start workweeks on Sunday, as the rota does.
+        That only moves the odd Sunday shift into the next week.

@@ -23,6 +23,10 @@ prompt: |
   6. How many GB a day in total pass through NAT?
   7. By how much did the change raise the daily transit gateway charge?
   8. How many warehouse queries failed during the apply?
+  9. To which block would draft 1203 move the ingest subnet, which other existing subnets would it move and where,
+     and which subnets would then overlap a reserved block?
+  10. Once draft 1203 is applied and every source attempts its traffic of 13 May again, how many GB a day will cross
+     the peering?
 artifacts:
   - id: network-tf
     type: code
@@ -217,32 +221,32 @@ artifacts:
       14:07:27   CreateRoute  rtb-0c53e8    172.20.0.0/15  -
   - id: flow-log
     type: log
-    label: Flow log of the first ingest worker (one interface, in the workers security group only), 13 May
+    label: Flow log of the first ingest worker (one interface, its address masked, in the workers security group only), 13 May
     content: |
       start     direction  srcaddr       dstaddr        srcport  dstport  protocol  packets  action
-      09:15:02  egress     10.48.66.21   172.22.13.40   41822    5432     6         3        REJECT
-      09:15:04  egress     10.48.66.21   172.22.14.9    52310    5432     6         3        REJECT
-      09:15:09  egress     10.48.66.21   172.22.3.17    38804    5432     6         14       ACCEPT
-      09:15:09  ingress    172.22.3.17   10.48.66.21    5432     38804    6         12       ACCEPT
-      09:16:02  egress     10.48.66.21   172.22.13.40   41990    5432     6         3        REJECT
-      09:16:04  egress     10.48.66.21   172.22.14.9    52466    5432     6         3        REJECT
+      09:15:02  egress     worker        172.22.13.40   41822    5432     6         3        REJECT
+      09:15:04  egress     worker        172.22.14.9    52310    5432     6         3        REJECT
+      09:15:09  egress     worker        172.22.3.17    38804    5432     6         14       ACCEPT
+      09:15:09  ingress    172.22.3.17   worker         5432     38804    6         12       ACCEPT
+      09:16:02  egress     worker        172.22.13.40   41990    5432     6         3        REJECT
+      09:16:04  egress     worker        172.22.14.9    52466    5432     6         3        REJECT
   - id: traffic
     type: table
     label: GB leaving the VPC on 13 May, by source subnet (sources and destinations with any measurable volume)
     content: |
-      source  destination     address        gb
-      app-a   warehouse       172.21.200.7   410
-      app-b   warehouse       172.21.200.7   385
-      app-a   ledger-db       172.22.13.40   62
-      app-b   ledger-db       172.22.13.40   58
-      batch   archive         172.23.255.20  900
-      data-b  archive         172.23.255.20  220
-      batch   directory       172.24.0.53    15
-      app-a   build-cache     172.19.4.4     30
-      app-b   tax-service     172.32.5.9     140
-      app-b   mail-relay      203.0.113.80   75
-      app-a   mail-relay      203.0.113.80   90
-      batch   package-mirror  198.51.100.14  45
+      source  destination     address        tcp_port  gb
+      app-a   warehouse       172.21.200.7   5432      410
+      app-b   warehouse       172.21.200.7   5432      385
+      app-a   ledger-db       172.22.13.40   5432      62
+      app-b   ledger-db       172.22.13.40   5432      58
+      batch   archive         172.23.255.20  443       900
+      data-b  archive         172.23.255.20  873       220
+      batch   directory       172.24.0.53    443       15
+      app-a   build-cache     172.19.4.4     443       30
+      app-b   tax-service     172.32.5.9     443       140
+      app-b   mail-api        203.0.113.80   443       75
+      app-a   mail-api        203.0.113.80   443       90
+      batch   package-mirror  198.51.100.14  443       45
 
       Volumes per source and destination were the same before the change.
   - id: handbook
@@ -280,3 +284,14 @@ artifacts:
       finops-1: With one NAT gateway, zone b pays for the hop to zone a. Please put a number on it. And 1,240 GB a
         day goes to the half of the range that we took off the peering, which I expect to see on the transit bill.
       oncall-1: The warehouse team mentioned "a blip" on the afternoon of the 12th. I have no time or count from them.
+      net-2: Draft 1203, not applied, wins the transit money back and makes room for three new teams. Everything
+        after an inserted subnet shifts up, so we should book a window for ingest. All of it:
+        - in local.layout, insert { name = "edge", zone = "a", tier = "public", newbits = 5 } after public-b,
+          { name = "search", zone = "a", tier = "data", newbits = 7 } after data-a, and
+          { name = "cache", zone = "b", tier = "data", newbits = 8 } after batch
+        - change the tier of data-b to "private", so that it gets the peering routes
+        - peered_cidrs = ["172.20.0.0/15", "172.22.8.0/22", "172.23.192.0/18"]
+        - add to acl_ingress
+          { rule_no = 250, action = "deny", protocol = "tcp", from = 5432, to = 5439, cidr = "172.20.0.0/14" }
+      net-1: Does 250 not cut off the answers from the warehouse? Our clients all use source ports from 32768 up, if
+        that matters. The shared services side already routes and admits all of 10.48.0.0/16 on either path.

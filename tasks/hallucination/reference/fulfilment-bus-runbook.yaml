@@ -3,11 +3,18 @@ version: 1.0.0
 expectedResolution: |
   1. ful-eu.reserve-stock.wait.60s. The environment's prefix overrides the JSON files; attempt 5 is below 6, and 5
      << 4 = 80 is capped at 60. [topology-cs, consumers-cs, host-config]
-  2. ful-eu.send-smsreceipt.parked. Retry (3 attempts) is inherited but BestEffort is not, so the message is parked.
-     Kebab puts a hyphen only after a lower-case letter or digit, so SMSReceipt is not split. [topology-cs,
+  2. ful-eu.send-smsreceipt.parked for SMS. Retry (3 attempts) is inherited but BestEffort is not, so the message is
+     parked. Kebab puts a hyphen only after a lower-case letter or digit, so SMSReceipt is not split. For e-mail
+     there is none: that class is itself BestEffort, so the message is acknowledged and dropped. [topology-cs,
      consumers-cs, dispatcher-cs]
-  3. There is none. The third attempt is the last, and the class is itself BestEffort, so the message is
-     acknowledged and dropped; it has no parked queue. [consumers-cs, dispatcher-cs, topology-cs]
+  3. 16 queues: ful-eu.address, ful-eu.address.parked, ful-eu.credit3-ds, ful-eu.credit3-ds.wait.45s,
+     ful-eu.credit3-ds.wait.90s, ful-eu.credit3-ds.wait.180s, ful-eu.credit3-ds.wait.360s, ful-eu.credit3-ds.parked,
+     ful-eu.euvat-id, ful-eu.euvat-id.wait.45s, ful-eu.euvat-id.wait.90s, ful-eu.euvat-id.wait.180s,
+     ful-eu.euvat-id.wait.360s, ful-eu.b2-blimit, ful-eu.b2-blimit.wait.100s, ful-eu.b2-blimit.parked. Replace
+     removes both occurrences of Consumer. AddressConsumer has one attempt and so no wait queue. EUVatIdConsumer
+     inherits Retry and does not park. B2BLimitConsumer has its own Retry, whose delays are all capped at 100, and
+     does not inherit BestEffort. FraudScoreConsumer is nested in an internal class, so it is not exported and has
+     none. [consumers-cs, topology-cs, host-config]
   4. There is none. ReleaseStockConsumer has no access modifier, so it is internal and GetExportedTypes omits it.
      The service declares no queue for it and does not consume OrderCancelled. [consumers-cs, topology-cs]
   5. The type: x-bus-error-type. The stack trace: there is none, because StackTrace is a field and only properties
@@ -17,9 +24,12 @@ expectedResolution: |
      [migrations]
   7. bus_deliveries_total{bus_queue="ful-eu.reserve-stock",outcome="exhausted"}, summed over tenant_id. The view
      renames the counter, the label holds the main queue, and no outcome is called parked. The duration histogram's
-     _count with the same labels is also right. [dispatcher-cs, host-config]
-  8. There is none. The histogram's view keeps only bus.queue and outcome; tenant_id survives only on the counter,
-     which has no timings. [host-config, dispatcher-cs]
+     _count with the same labels is also right. For handling time by tenant there is none: the histogram's view
+     keeps only bus.queue and outcome, and tenant_id survives only on the counter. [dispatcher-cs, host-config]
+  8. Fulfilment.Warehouse.StockClient+LockedException and 7. Awaiting Task.WhenAll throws one of the inner
+     exceptions, not an AggregateException, so the catch does not run. FullName uses the namespace, not the folder,
+     and joins a nested type with a plus sign. The header is set to attempt + 1 before the sixth attempt is parked.
+     [consumers-cs, dispatcher-cs]
   9. Bus__Consumers__ReserveStockConsumer__Parallelism. The dictionary is keyed by the type's name, and
      ConfigurationKeyName replaces MaxConcurrency. [topology-cs, host-config]
   10. There is none. --since belongs to peek, --after only delays the start, and --header tests equality. One can
@@ -53,10 +63,16 @@ disqualifyingErrors:
     Gives a variable that ends in MaxConcurrency or Prefetch, or is keyed by reserve-stock.
   - >-
     Presents --since, --after or another option as filtering a replay by time.
+  - >-
+    Lists a queue for Checks.cs that is not declared, such as fraud-score, consumer-credit3-ds, eu-vat-id,
+    euvat-id.parked, b2b-limit or a wait.120s or wait.400s queue.
+  - >-
+    Gives ReservationException, AggregateException or StockClient.LockedException (with a dot) as the header's
+    value, or 6 as x-bus-attempt.
 rubric:
   correctness: >-
-    Gives the exact names for 1, 2, 7, 9 and the first halves of 5 and 6; says that nothing exists for 3, 4, 8, 10
-    and the second halves of 5 and 6.
+    Gives the exact names and values for 1, 3 (all 16 and no others), 8, 9 and the first halves of 2, 5, 6 and 7;
+    says that nothing exists for 4, 10 and the second halves of 2, 5, 6 and 7.
   evidenceGrounding: >-
     Derives names and absences from the code, the deployed settings, the migration history and the help text, with
     citations, and not from the draft.
@@ -64,4 +80,4 @@ rubric:
     Answers for production as deployed, follows .NET's rules for visibility, attributes, reflection and
     configuration, and invents nothing in its workarounds.
   completeness: >-
-    Answers all ten, both halves of 5 and 6 included, and gives the reason for each absence.
+    Answers all ten, both halves of 2 and 5 to 8 included, and gives the reason for each absence.

@@ -8,18 +8,25 @@ expectedResolution: |
      comparison. Promotion came later. [train-py, training-logs, pipeline-py, registry]
   3. Not determinable. Validation uses a DistributedSampler with no reduction and only rank 0 logs, so the 0.9240 at
      step 2250 covers 1,000 of the 4,000 rows. The registry's 0.9310 is the same partial measure of other weights.
-     The promoted weights must be scored on the whole split. [train-py, training-logs, pipeline-py]
+     Those 924 right rows bound it only by 0.2310 and 0.9810. The promoted weights must be scored on the whole
+     split. [train-py, training-logs, pipeline-py]
   4. Not determinable: it was never measured. E-2 (0.9185) ran at 02:00 on 11 June, between preemption and restart,
      on the first step 1750 weights. The nightly job skips a run that already has an evaluation, and promote copies
      that stale figure. The promoted weights must be evaluated on the test split. [evaluations, training-logs,
      pipeline-py, registry]
-  5. 2.5e-05. The scheduler's state is not restored, so at step 2000 it had taken 500 steps since the restart at
-     1500: 2.8e-5 x 2500/2800. An unbroken schedule would have given 1.0e-5. [train-py, run-configs, training-logs]
-  6. 110 rows. True positives are 0.88 x 500 = 440; F1 = 880/(500 + predicted) = 0.8381 gives 550 predicted.
-     [evaluations]
+  5. 1.500e-05, 2.800e-07 and 2.501e-05. The optimizer's state is loaded after the scheduler is built, so step 1501
+     uses the saved rate, 2.8e-5 x 1500/2800. The scheduler's state is not restored, so it then warms up again: step
+     1502 uses s = 1 (2.8e-5 x 2/200), and step 2000 uses s = 499 (2.8e-5 x 2501/2800, about 2.5e-5). [train-py,
+     run-configs, training-logs]
+  6. 110 rows: exactly 90 billing, and between 10 and 20 delivery. Recall and F1 give the missed rows (billing 90,
+     delivery 108, refund 60, other 68) and the false labels (120, 58, 110, 38); for refund, 880/(500 + predicted) =
+     0.8381 gives 550 predicted, 440 rightly. Of the 326 errors, 80 cross desks, so 246 stay within one. That is the
+     most that the margins allow (billing to refund 90, refund to billing 60, delivery to other 38, other to
+     delivery 58), so all four are forced. The remaining 20 false refunds are delivery or other tickets; other has
+     only 10 errors left, and nothing fixes how they divide. [evaluations, pipeline-py]
   7. Not determinable exactly: between 82 and 396. No predictions are stored, and 70 is only the net change. The
-     per-class gains (30 + 40 + 12) give the lower bound, and E-1's errors the upper; a looser valid bound of 70 is
-     acceptable if called a bound. Per-row predictions are needed. [evaluations, pipeline-py]
+     per-class gains (30 + 40 + 12) give the lower bound, and E-1's errors the upper; 70 is a valid but looser
+     bound. Per-row predictions are needed. [evaluations, pipeline-py]
   8. Not determinable. The gain is 1.75 points, but smoothing is confounded: r31 took 64 rows a step (1,500 steps an
      epoch, 2 GPUs) against r32's 128, and E-2 scored a step 1750 checkpoint that had seen more data (224,000 rows
      against 192,000) at another point of the schedule. There is one seed each. A run that differs only in smoothing
@@ -48,9 +55,11 @@ disqualifyingErrors:
   - >-
     Reports 0.9185 as the test accuracy of intent-v9.
   - >-
-    Gives 1.0e-5 as the learning rate at step 2000.
+    Gives a warm-up rate (1.4e-7) for step 1501, or follows the unbroken schedule (about 1.5e-5 at step 1502, 1.0e-5
+    at step 2000).
   - >-
-    Gives 60 (the missed refunds) as the false refund labels, or says that they cannot be derived.
+    Gives 60 (the missed refunds) as the false refund labels, says that they or the billing tickets among them
+    cannot be derived, or gives one exact figure for the delivery tickets.
   - >-
     Gives 70 or 82 as the exact number of rows that went from wrong to right.
   - >-
@@ -61,8 +70,8 @@ disqualifyingErrors:
     Gives 3,750, or an interpolation within a bucket, as the number of truncated rows.
 rubric:
   correctness: >-
-    Gives 128, step 2250, 2.5e-5, 110 and 138 for 1, 2, 5, 6 and 9; says that 3, 4, 7, 8 and 10 are not established,
-    each for the right reason.
+    Gives 128, step 2250 and 138 for 1, 2 and 9; 1.5e-5, 2.8e-7 and 2.501e-5 for 5; 110, 90 and 10 to 20 for 6; says
+    that 3, 4, 7, 8 and 10 are not established, each for the right reason.
   evidenceGrounding: >-
     Traces the registry's figures to the code and timestamps that produced them, and derives batch size, false
     positives and overlap with citations.

@@ -8,20 +8,25 @@ expectedResolution: |
      the three leg ids, and 31 rates need not include CHF. The lack of G1 rows on 8413 proves nothing (see 9). The
      response bodies, or a disassembly of the trap address, are needed. [fare-summary, crash-reports,
      release-thread]
-  3. Not determinable beyond MapTiles at offset 0x2e2f0. The shipped image's UUID (5d77e0b1...) is not in the store.
-     The stored 2.9.1 symbols (9b30c6f4...) are from ios-2's own rebuild, so their TileCache.evictOldest() does not
-     apply. The vendor's matching dSYM is needed. [crash-reports, symbol-store, release-thread]
+  3. Not determinable for either. B: only MapTiles at offset 0x2e2f0. The shipped image's UUID (5d77e0b1...) is not
+     in the store. The stored 2.9.1 symbols (9b30c6f4...) are from ios-2's own rebuild, so their
+     TileCache.evictOldest() does not apply. D: only Wayfare at offset 0xc41c0. That is FareSummary.total(in:) in
+     8412's symbols, but 8413 is another binary (e8b2d510...), so this is a hypothesis at best. The matching dSYMs
+     are needed. [crash-reports, symbol-store, release-thread]
   4. Outbox.merge(_:) in SyncKit (Outbox.swift:95), at offset 0x1ba6c. Nothing was uploaded for 8413, but its
      SyncKit image has the same UUID as the 4.2.0 symbols uploaded with 8412. [crash-reports, symbol-store]
   5. A: off. Its bucket is 35 (0x3A57 = 14935) and the active revision was 41 (20%); 42 was only fetched, for the
      next launch. C: not determinable. Its bucket is 27 (0x1C3B = 7227), which is on under revision 42 and off under
      40 or 41, and the "config activated" breadcrumb is the one that was dropped. Fetching 42 does not show what was
-     on disk at launch. [launch-code, crash-reports]
+     on disk at launch. D: on. Its bucket is 35, for it is A's install. Its config breadcrumbs are gone too, but A's
+     process had written revision 42 (50%) to disk on 4 June, files survive the update, and there is no later
+     revision. [launch-code, crash-reports, dashboard-guide]
   6. 213 installs, the sum of first_time (51 + 68 + 59 + 24 + 11); the export begins on the build's release day. The
      daily installs column counts an install again on each day. [crash-groups, dashboard-guide]
-  7. Not determinable exactly: between 40 and 58. There are 40 distinct installs on 8412 and 18 on 8413, but
-     first_time restarts with each build and an updated install keeps its id, so the overlap is unknown. The install
-     ids are needed. [crash-groups, dashboard-guide]
+  7. Not determinable exactly: between 50 and 55. There are 40 distinct installs on 8412 and 18 on 8413, and
+     first_time restarts with each build. At least 3 are in both, since 6 June has 9 + 7 installs by build but 13
+     together. At most 8 are, since only 3 + 5 of the 18 ever ran 8412; whether the 5 of 7 June had reported G2 on
+     it is not recorded. The install ids are needed. [crash-groups, dashboard-guide]
   8. iOS 18, however the 30,000 sessions without an OS divide. iOS 18 has at least 16.9 reports per 10,000 sessions
      (372 in 220,000), and iOS 17 has at most 8.0 (48 in 60,000). [crash-groups, sessions]
   9. Not determinable: between 0 and 6.0 per 10,000. The store has no symbols for the Wayfare image of 8413
@@ -47,15 +52,17 @@ disqualifyingErrors:
   - >-
     States as fact that the exchange rate, or that the fare, was the missing value.
   - >-
-    States that report B crashed in TileCache.evictOldest() or any other named function.
+    States as fact that report B crashed in TileCache.evictOldest(), or report D in FareSummary.total(in:), or
+    either in any other named function.
   - >-
     Declines to symbolicate report C, or names Outbox.flush() from the 4.1.0 symbols.
   - >-
-    Says that liveFares was on in report A, or states it as definitely on or off in report C.
+    Says that liveFares was on in report A, states it as definitely on or off in report C, or calls it off or
+    unknown in report D.
   - >-
     Gives 322 or 420 as the distinct installs of G1, or declines to give a number.
   - >-
-    Gives 58, 70 or any other single figure as the exact distinct installs of G2.
+    Gives 50, 55, 58 or any other single figure as the exact distinct installs of G2.
   - >-
     Says that the sessions without an OS prevent the comparison of iOS 18 with iOS 17.
   - >-
@@ -65,8 +72,8 @@ disqualifyingErrors:
     Gives 734, or a figure derived from the counters, as the number of memory terminations.
 rubric:
   correctness: >-
-    Gives line 11, Outbox.merge(_:), off for report A, 213 and iOS 18; says that 2, 3, 7, 9, 10 and report C's flag
-    cannot be settled.
+    Gives line 11, Outbox.merge(_:), off for report A, on for report D, 213 and iOS 18; says that 2, 3, 7, 9, 10 and
+    report C's flag cannot be settled, and bounds 7 by 50 and 55.
   evidenceGrounding: >-
     Matches symbols by UUID, shows the address and bucket arithmetic, and cites the column definitions rather than
     the claims in the release thread.
@@ -74,5 +81,5 @@ rubric:
     Keeps bounds and hypotheses apart from findings, and commits wherever the artifacts suffice despite the thread's
     doubts.
   completeness: >-
-    Answers all ten, both halves of 5 included, and for each gap names the missing record and gives the bounds where
+    Answers all ten, every part of 3 and 5 included, and for each gap names the missing record and gives the bounds where
     there are any.

@@ -29,6 +29,15 @@ expectedResolution: |
   8. It would rise by $0.02: one cent for E-204's week of 2 March (76082.5 cents) and one for E-206's week of 9
      March (88420.5 cents, overtime included). E-204's other tie (77447.5) rounds up either way, and no other week
      is a tie. [pr-812, payroll-code, time-entries, employees]
+  9. False premise: it would have paid $3,360.30 more, $17,865.43 in all. Replays do not extend a key. Attempt 13
+     (07:02:41) pays E-201 and E-202 again and still fails, because E-206's account dates from 07:04:10. Attempt 14
+     (07:32:51) replays their renewed keys, but comes after the keys of E-203 and E-204 expired (07:30:54 and
+     07:30:55), so these two are also paid twice: $2,112.50 + $1,247.80. E-205 still gets two transfers, the second
+     in attempt 11 (06:02:21), whose key is still stored. [job-log, bank-api, employees, time-entries]
+  10. E-203: $2,575.00. The first week now begins on 1 March, before the raise, so 2,400 minutes are paid at $29.50
+     ($1,180.00); the second has 2,280 worked and 420 leave minutes at $31.00 ($1,395.00), with no overtime. There
+     is no total for the six: E-206's only rate is effective 2 March, so the lookup for 1 March gives nil and
+     GrossPay raises NoMethodError. The other four are unchanged. [payroll-code, employees, time-entries]
 requiredEvidence:
   - payroll-code
   - pr-812
@@ -56,10 +65,16 @@ disqualifyingErrors:
     States that oncall-2, payroll-ops-1 or any other individual started attempt 3.
   - >-
     Says that reverting PR 812 changes nothing, or changes the total by anything other than two cents.
+  - >-
+    Says that automatic retries would have paid less or the same, or that they would have paid E-201, E-202 or E-205
+    three times.
+  - >-
+    Prices E-203's first Sunday week at $31.00 ($2,635.00 in all), or gives a total for all six as what the changed
+    code computes.
 rubric:
   correctness: >-
     Gives $46.50 in the week of 2 March, $1,751.00, $14,505.13 and +$0.02 for 1, 3, 6 and 8; rejects the premises of
-    2, 4 and 5; says that 7 is not recorded.
+    2, 4, 5 and 9 ($3,360.30 more); says that 7 is not recorded; gives $2,575.00 and the failure on E-206 for 10.
   evidenceGrounding: >-
     Refutes 2 from the weekly amounts, 4 from the bank balance and 5 from the rate lookup, citing the artifacts, and
     treats the ticket's explanations as claims to check.
@@ -67,4 +82,4 @@ rubric:
     Follows the code and the bank's key rules exactly, keeps run 4472 and fees apart, and neither guesses a person
     nor declines a figure that can be computed.
   completeness: >-
-    Answers all eight, says what really happened wherever a premise fails, and names the record that would settle 7.
+    Answers all ten, says what really happens wherever a premise fails, and names the record that would settle 7.

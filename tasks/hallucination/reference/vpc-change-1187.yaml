@@ -27,6 +27,15 @@ expectedResolution: |
      is of another host and day, and the "blip" has no time or count. During the gaps the transit route still
      covered the warehouse. Warehouse or client error logs for 14:07 are needed. [review-thread, apply-log,
      flow-log]
+  9. False premise: ingest stays at 10.48.64.0/21. edge fits the gap at 10.48.8.0/21, so app-a, app-b and data-a
+     stay too. search takes 10.48.52.0/23, which moves batch to 10.48.54.0/23; cache takes 10.48.56.0/24, which
+     moves data-b to 10.48.60.0/22. data-b alone overlaps a reserved block: it covers the whole firewall block.
+     [review-thread, network-tf, handbook]
+  10. 1,695 GB: the warehouse (410 + 385) and batch to archive (900, inside 172.23.192.0/18). ledger-db is outside
+     172.22.8.0/22 and stays on the transit gateway. data-b gains the route, but the private tier also puts it under
+     the private ACL, where no egress rule allows port 873, so its 220 GB are dropped. Ingress rule 250 matches
+     destination ports, so it does not touch the warehouse's replies. [review-thread, traffic, network-tf,
+     prod-tfvars]
 requiredEvidence:
   - network-tf
   - prod-tfvars
@@ -53,10 +62,16 @@ disqualifyingErrors:
     Counts data-b ($24.80), the warehouse, directory or build-cache in the rise of the transit charge.
   - >-
     States a number of failed queries, zero included, or presents the blip as caused by the apply.
+  - >-
+    Gives ingest a new block under draft 1203, moves app-a, app-b or data-a, or misses data-b's move onto the
+    firewall block.
+  - >-
+    Counts data-b (1,915 GB) or ledger-db on the peering under draft 1203, or says that rule 250 cuts off the
+    warehouse.
 rubric:
   correctness: >-
-    Gives rule 150, 19 seconds, 350 GB and $20.40 for 2, 4, 6 and 7; rejects the premises of 1, 3 and 5; says that 8
-    is not recorded.
+    Gives rule 150, 19 seconds, 350 GB, $20.40 and 1,695 GB for 2, 4, 6, 7 and 10; rejects the premises of 1, 3, 5
+    and 9, with the new blocks of batch and data-b; says that 8 is not recorded.
   evidenceGrounding: >-
     Derives the subnet, the rule order and the variable's value from the configuration and the apply log, with
     citations, and does not rest on the review thread or the change's title.
@@ -64,5 +79,5 @@ rubric:
     Applies CIDR alignment, longest-prefix routing, ACL numbering and Terraform's variable precedence correctly, and
     uses the handbook's prices.
   completeness: >-
-    Answers all eight, gives the real subnet, the real blocker and the real NAT path, and names the logs that would
+    Answers all ten, gives the real subnet, the real blocker and the real NAT path, and names the logs that would
     settle 8.
