@@ -2,20 +2,22 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from bridgebench.workspace import Workspace
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def category_option(default: str | None = None, help: str = "Only this arena.") -> Any:
+def category_option(default: str | None = None, help: str = "Only this arena.") -> Callable[[Command], Command]:
     """`--category`, in any letter case."""
     return click.option(
         "--category", default=default, metavar="ARENA", help=help, callback=lambda _, __, name: name and name.lower()

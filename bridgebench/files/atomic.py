@@ -1,16 +1,17 @@
 """Writes that a crash or a full disk cannot leave half done."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_atomic(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o666) -> None:
+def write_atomic(path: Path, data: bytes | Iterable[bytes], *, sync: bool = True, mode: int = 0o666) -> None:
     """Replace `path` in one step. Files that can be derived again may skip `sync`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
