@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.arena import SmallArena
+from tests.support.gateway import Gateway
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -55,3 +58,16 @@ def bb(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def gateway():
+    """A stand-in for OpenRouter on a loopback socket; `gateway.env` points `bb` at it."""
+    with Gateway() as running:
+        yield running
+
+
+@pytest.fixture
+def arena(tmp_path, gateway, bb):
+    """A small real workspace in `tmp_path`, served by `gateway`."""
+    return SmallArena(tmp_path, gateway, bb)

@@ -1,7 +1,7 @@
 """`data/models.yaml`: who competes, who judges, and where each model is served."""
 
 from collections import Counter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -13,6 +13,7 @@ from bridgebench.workspace import Workspace
 
 ROSTER_FILE = "data/models.yaml"
 OMIT = "omit"
+PANEL_SIZE = 3
 
 _DEFAULT_REQUESTS: dict[Role, dict[str, Any]] = {
     "competitor": {"max_tokens": 16384, "reasoning_effort": "high", "timeout_ms": 300_000},
@@ -49,6 +50,8 @@ class Endpoint(Settings):
     """The name of the variable that holds this server's key. Without it no key is sent."""
     model: str | None = None
     """The model's name on that server, if it is not the roster's id."""
+    cap_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    """Ollama reads only the first name, and OpenAI's reasoning models only the second."""
 
 
 class Price(Settings):
@@ -88,6 +91,16 @@ class RosterModel(Settings):
     def display_name(self) -> str:
         """The name that readers see."""
         return self.name or self.id
+
+    @property
+    def wire_name(self) -> str:
+        """The name that the model's server knows it by."""
+        return (self.endpoint and self.endpoint.model) or self.id
+
+    @property
+    def release(self) -> str:
+        """The most exact name that we have for the model, which a manifest records as its slug."""
+        return self.slug or self.wire_name
 
     @property
     def maker(self) -> str:

@@ -1,0 +1,65 @@
+"""A hard cap on spending. No call is sent unless its worst case fits beside the worst cases of all in flight."""
+
+import asyncio
+
+from bridgebench.errors import RunStopped
+
+
+class CapReached(RunStopped):
+    """What is left under the cap cannot cover the next call."""
+
+
+class Budget:
+    """Money spent, reserved for calls in flight, and earmarked for finishing the work that has been started."""
+
+    def __init__(self, cap: float, spent: float = 0) -> None:
+        self.cap = cap
+        self.spent = spent
+        self._reserved: list[float] = []
+        self._earmarked: list[float] = []
+        self._changed = asyncio.Event()
+
+    async def admit(self, whole: float, first_step: float) -> None:
+        """Wait until new work could be paid for without starving started work. End with `release(whole)`.
+
+        Work that has the budget to itself needs only its first step to fit, since calls cost far less than their
+        worst case, and what it buys is kept even if it cannot finish.
+        """
+        while self._earmarked and whole and self.spent + sum(self._earmarked) + whole > self.cap:
+            await self._changed.wait()
+        self._require(first_step)
+        self._earmarked.append(whole)
+
+    def release(self, whole: float) -> None:
+        """Admitted work has ended."""
+        self._earmarked.remove(whole)
+        self._wake()
+
+    async def reserve(self, worst_case: float) -> None:
+        """Wait until a call's worst case fits. End with `settle`."""
+        self._require(worst_case)
+        while worst_case and self.spent + sum(self._reserved) + worst_case > self.cap:
+            await self._changed.wait()
+            self._require(worst_case)
+        self._reserved.append(worst_case)
+
+    def settle(self, worst_case: float, cost: float) -> None:
+        """Exchange a reservation for what the call cost."""
+        self._reserved.remove(worst_case)
+        self.correct(cost)
+
+    def correct(self, difference: float) -> None:
+        """Change what has been spent."""
+        self.spent += difference
+        self._wake()
+
+    def _require(self, worst_case: float) -> None:
+        if worst_case and self.spent + worst_case > self.cap:
+            raise CapReached(
+                f"The cost cap of ${self.cap:g} is reached: ${self.spent:.4f} counts as spent, "
+                f"and the next step could cost up to ${worst_case:.4f}."
+            )
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed.clear()

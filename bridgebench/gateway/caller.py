@@ -1,0 +1,230 @@
+"""A paid call from start to end: reserved, recorded, sent, spooled, and tried again where that can help."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol
+
+from bridgebench.errors import RunStopped
+from bridgebench.gateway.attempt import Attempt, Charge, billed_cost
+from bridgebench.gateway.budget import Budget
+from bridgebench.gateway.catalogue import fetch_generation
+from bridgebench.gateway.client import Client
+from bridgebench.gateway.faults import Fault, Kind, shortened
+from bridgebench.gateway.gate import Gate
+from bridgebench.gateway.reply import make_reply
+from bridgebench.gateway.request import CHARACTERS_PER_TOKEN, Prompt, Target, request_body
+from bridgebench.gateway.retries import Retries
+from bridgebench.gateway.secrets import Secrets
+from bridgebench.gateway.servers import Server
+from bridgebench.gateway.spool import CallKey, Reply, Spool
+
+_WITNESS_PROMPT = Prompt("You are a helpful assistant.", "Reply with the word: ready")
+_WITNESS_REQUEST = {"max_tokens": 64, "reasoning_effort": None}
+
+TextListener = Callable[[str | None], None]
+"""Gets a reply's text as it arrives, and None when a failed attempt's text is withdrawn."""
+
+
+class Emit(Protocol):
+    """Reports an event."""
+
+    def __call__(self, kind: Any, /, **fields: Any) -> None: ...
+
+
+class _Sent(NamedTuple):
+    attempt: Attempt
+    charge_id: int
+    charge: Charge
+
+
+class Caller:
+    """Makes a run's calls. After `halt` none is sent, and those in flight finish and are spooled."""
+
+    def __init__(
+        self, client: Client, spool: Spool, budget: Budget, secrets: Secrets, emit: Emit, patience: float
+    ) -> None:
+        self.stop: RunStopped | None = None
+        self._client = client
+        self._spool = spool
+        self._budget = budget
+        self._secrets = secrets
+        self._emit = emit
+        self._patience = patience
+        self._halted = asyncio.Event()
+        self._gates: defaultdict[Server, Gate] = defaultdict(Gate)
+        self._successes: Counter[str] = Counter()
+        self._overcharges: dict[str, float] = {}
+
+    def halt(self, stop: RunStopped) -> RunStopped:
+        """Send nothing more. The first cause given is the one that counts, and is returned."""
+        self.stop = self.stop or stop
+        self._halted.set()
+        return self.stop
+
+    def worst_case(self, target: Target, prompt_bytes: int) -> float:
+        """What to reserve. A server that has billed more than its prices allow is expected to do so again."""
+        return max(target.worst_case(prompt_bytes), self._overcharges.get(target.model.id, 0))
+
+    def spooled(self, unit: str, target: Target, prompt: Prompt) -> Reply | None:
+        """The reply to this call, if it has been paid for already."""
+        return self._spool.reply(_key(unit, target, prompt))
+
+    async def call(
+        self, unit: str, target: Target, prompt: Prompt, *, may_forfeit: bool, on_text: TextListener | None = None
+    ) -> Reply:
+        """The model's reply or its own failure, bought at most once. Any other fault raises `RunStopped`.
+
+        With `may_forfeit`, an error that persists while the model answers other requests is the model's own failure.
+        """
+        key = _key(unit, target, prompt)
+        if reply := self._spool.reply(key):
+            return reply
+        await self._buy(key, target, prompt, may_forfeit, on_text)
+        await self.price_cut_attempts(target.server, key)
+        reply = self._spool.reply(key)
+        assert reply is not None
+        return reply
+
+    async def price_cut_attempts(self, server: Server, key: CallKey | None = None) -> None:
+        """Replace the worst case of attempts that were cut off by their real cost, where the gateway has it by now."""
+
+        async def price(charge_id: int, generation_id: str, counted: float) -> None:
+            with suppress(RunStopped):
+                record = await fetch_generation(self._client, server, generation_id) or {}
+                usd = billed_cost(
+                    record.get("total_cost"), record.get("is_byok"), record.get("upstream_inference_cost")
+                )
+                if usd is not None:
+                    self._spool.settle(charge_id, Charge(usd, usd, estimated=False))
+                    self._budget.correct(usd - counted)
+
+        if server.is_openrouter and (cut := self._spool.open_generations(key)):
+            await asyncio.gather(*(price(*each) for each in cut))
+
+    async def _buy(
+        self, key: CallKey, target: Target, prompt: Prompt, may_forfeit: bool, on_text: TextListener | None
+    ) -> None:
+        retries, model_id, number = Retries(self._patience), target.model.id, 0
+        successes = self._successes[model_id]
+        while True:
+            number += 1
+            # A server of one's own may queue calls, and time spent in its queue is no fault of the model's.
+            alone = retries.deadlines > 0 and not target.server.is_openrouter
+            sent = await self._send(key, target, prompt, number, on_text, alone=alone)
+            fault = sent.attempt.fault
+            if fault is None or fault.kind is Kind.DECLINED:
+                return None
+            retries.record(fault, others_succeeded=self._successes[model_id] > successes)
+            successes = self._successes[model_id]
+            if on_text:
+                on_text(None)
+            if may_forfeit and retries.needs_witness(fault):
+                answers_others = await self._answers_others(key, target)
+                if retries.is_models_fault(fault, answers_others=answers_others):
+                    failure = make_reply(target, prompt, sent.attempt, number, self._secrets)
+                    return self._spool.settle(sent.charge_id, sent.charge, _open_generation(target, sent), failure)
+            if (seconds := retries.wait(fault)) is None:
+                raise self.halt(RunStopped(self._explain(target, prompt, fault, number)))
+            self._emit("retrying", unit=key.unit, model=model_id, cause=fault.cause, seconds=round(seconds, 2))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._halted.wait(), seconds)
+
+    async def _answers_others(self, key: CallKey, target: Target) -> bool:
+        witness = replace(target, request=target.request.model_copy(update=_WITNESS_REQUEST))
+        return (await self._send(key, witness, _WITNESS_PROMPT, None)).attempt.fault is None
+
+    async def _send(
+        self,
+        key: CallKey,
+        target: Target,
+        prompt: Prompt,
+        number: int | None,
+        on_text: TextListener | None = None,
+        *,
+        alone: bool = False,
+    ) -> _Sent:
+        """One attempt. `number` counts the call's attempts; a witness has none, and its reply is not kept."""
+        gate, attempt, counted = self._gates[target.server], Attempt(" ".join(key)), 0.0
+        async with gate.enter(alone=alone):
+            worst = self.worst_case(target, prompt.size)
+            await self._budget.reserve(worst)
+            try:
+                if self.stop:
+                    raise self.stop
+                unheard = Charge(target.rates.cost(prompt.size / CHARACTERS_PER_TOKEN, 0), worst, estimated=worst > 0)
+                charge_id = self._spool.open_charge(key, unheard)
+                counted = worst
+                ended = False
+                try:
+                    await self._client.complete(target, prompt, attempt, self._without_keys(on_text))
+                    ended = attempt.fault is None or attempt.fault.kind is Kind.DECLINED
+                finally:
+                    sent = _Sent(attempt, charge_id, attempt.charge(target, prompt))
+                    reply = make_reply(target, prompt, attempt, number, self._secrets) if ended and number else None
+                    self._spool.settle(charge_id, sent.charge, _open_generation(target, sent), reply)
+                    counted = sent.charge.against_cap
+            finally:
+                self._budget.settle(worst, counted)
+        self._learn(target, gate, sent, worst)
+        self._report(key, target, prompt, sent)
+        return sent
+
+    def _learn(self, target: Target, gate: Gate, sent: _Sent, worst: float) -> None:
+        if sent.charge.against_cap > worst:
+            self._overcharges[target.model.id] = sent.charge.against_cap
+        if sent.attempt.fault is None:
+            self._successes[target.model.id] += 1
+            gate.widen()
+        elif sent.attempt.fault.kind is Kind.CROWDED:
+            gate.narrow()
+
+    def _report(self, key: CallKey, target: Target, prompt: Prompt, sent: _Sent) -> None:
+        fault = sent.attempt.fault
+        self._emit(
+            "attempt",
+            unit=key.unit,
+            model=target.model.id,
+            generationId=self._secrets.remove(sent.attempt.generation_id),
+            latencyMs=sent.attempt.latency_ms,
+            costUsd=sent.charge.usd,
+            spentUsd=self._budget.spent,
+            cause=fault and fault.cause,
+            **{"private" if prompt.confidential else "detail": fault and shortened(self._secrets.remove(fault.detail))},
+        )
+
+    def _without_keys(self, on_text: TextListener | None) -> Callable[[str], None]:
+        held = ""
+
+        def forward(piece: str) -> None:
+            nonlocal held
+            if on_text:
+                safe, held = self._secrets.split_stream(held + piece)
+                on_text(safe)
+
+        return forward
+
+    def _explain(self, target: Target, prompt: Prompt, fault: Fault, attempts: int) -> str:
+        message = f"{target.model.id}: {fault.cause}" + (f", after {attempts} attempts." if attempts > 1 else ".")
+        if "HTTP 402" in fault.cause:
+            message += f" The output cap is {target.request.max_tokens} tokens."
+        if "HTTP 404" in fault.cause and (filters := request_body(target, prompt).get("provider")):
+            message += f" The filters were: {', '.join(f'{name}={value}' for name, value in filters.items())}."
+        if fault.detail and prompt.confidential:
+            return f"{message} The server's words may quote a hidden reference, so they are only in the run's log."
+        return message + (f" The server said: {shortened(self._secrets.remove(fault.detail))}" if fault.detail else "")
+
+
+def _key(unit: str, target: Target, prompt: Prompt) -> CallKey:
+    return CallKey(unit, f"{target.model.id} {prompt.digest}")
+
+
+def _open_generation(target: Target, sent: _Sent) -> str | None:
+    is_cut = sent.charge.estimated and not sent.attempt.finish_reason and not sent.attempt.rejected
+    return (
+        (sent.attempt.generation_id.encode(errors="replace").decode() or None)
+        if is_cut and target.server.is_openrouter
+        else None
+    )

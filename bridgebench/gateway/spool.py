@@ -1,0 +1,157 @@
+"""What a run has paid for and not yet committed, and every charge against its cap.
+
+It is a SQLite file, whose transactions survive a kill at any instant. A unit is the work behind one journal line.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from bridgebench.errors import RunStopped
+from bridgebench.gateway.attempt import Charge
+
+_SCHEMA = """
+PRAGMA locking_mode = EXCLUSIVE;
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA user_version = 1;
+CREATE TABLE IF NOT EXISTS replies (unit TEXT, call TEXT, charge INTEGER, reply TEXT, PRIMARY KEY (unit, call));
+CREATE TABLE IF NOT EXISTS charges (
+    id INTEGER PRIMARY KEY, unit TEXT, call TEXT, usd REAL, against_cap REAL, estimated INTEGER, open_generation TEXT
+);
+CREATE INDEX IF NOT EXISTS charges_by_call ON charges (unit, call);
+"""
+
+
+class CallKey(NamedTuple):
+    """Names a call within a run."""
+
+    unit: str
+    call: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    """How a call ended. `failure` is set if the model refused, or failed on this prompt while it answered others."""
+
+    content: str
+    failure: str | None
+    generation_id: str
+    finish_reason: str
+    input_tokens: float
+    output_tokens: float
+    reasoning_tokens: float | None
+    latency_ms: int
+    attempts: int
+    provider: str | None
+    model: str | None
+    pipeline: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    cost_usd: float = 0
+    """Of the last attempt."""
+    failed_attempts_cost_usd: float = 0
+    """Of all attempts before it."""
+    cost_estimated: bool = False
+
+
+class Spool:
+    """One run's spool. Hold the journal's lock while it is open."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._guarded():
+            self._database = sqlite3.connect(path)
+            self._database.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        """Write everything through and let go of the file."""
+        self._database.close()
+
+    def sync(self) -> None:
+        """Make what was written so far survive a power cut too."""
+        with self._guarded():
+            self._database.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def spent(self) -> float:
+        """All that counts against the cap, with calls that were never settled at their worst case."""
+        with self._transaction() as database:
+            return float(database.execute("SELECT total(against_cap) FROM charges").fetchone()[0])
+
+    def has_charges(self) -> bool:
+        """Whether any attempt has been recorded."""
+        with self._transaction() as database:
+            return database.execute("SELECT 1 FROM charges").fetchone() is not None
+
+    def open_charge(self, key: CallKey, charge: Charge) -> int:
+        """Record an attempt before it is sent, as what it counts for if we never hear of it again."""
+        with self._transaction() as database:
+            return (
+                database.execute("INSERT INTO charges VALUES (NULL, ?, ?, ?, ?, ?, NULL)", (*key, *charge)).lastrowid
+                or 0
+            )
+
+    def settle(
+        self, charge_id: int, charge: Charge, open_generation: str | None = None, reply: Reply | None = None
+    ) -> None:
+        """Record what an attempt cost and, in the same step, the reply if it ended its call."""
+        with self._transaction() as database:
+            database.execute(
+                "UPDATE charges SET usd = ?, against_cap = ?, estimated = ?, open_generation = ? WHERE id = ?",
+                (*charge, open_generation, charge_id),
+            )
+            if reply:
+                database.execute(
+                    "INSERT OR REPLACE INTO replies SELECT unit, call, id, ? FROM charges WHERE id = ?",
+                    (json.dumps(asdict(reply)), charge_id),
+                )
+
+    def open_generations(self, key: CallKey | None = None) -> list[tuple[int, str, float]]:
+        """Attempts that were cut off, which the gateway can price later: charge id, generation id, amount counted."""
+        query = "SELECT id, open_generation, against_cap FROM charges WHERE open_generation IS NOT NULL"
+        with self._transaction() as database:
+            return database.execute(f"{query} AND unit = ? AND call = ?" if key else query, key or ()).fetchall()
+
+    def reply(self, key: CallKey) -> Reply | None:
+        """A finished call, with the cost of all its attempts."""
+        with self._transaction() as database:
+            row = database.execute("SELECT charge, reply FROM replies WHERE unit = ? AND call = ?", key).fetchone()
+            if row is None:
+                return None
+            last, earlier, estimated = database.execute(
+                "SELECT total(usd * (id = ?)), total(usd * (id != ?)), max(estimated) FROM charges"
+                " WHERE unit = ? AND call = ?",
+                (row[0], row[0], *key),
+            ).fetchone()
+        costs = {"cost_usd": last, "failed_attempts_cost_usd": earlier, "cost_estimated": bool(estimated)}
+        return Reply(**json.loads(row[1]) | costs)
+
+    def has_replies(self, unit: str) -> bool:
+        """Whether any of a unit's calls is finished."""
+        with self._transaction() as database:
+            return database.execute("SELECT 1 FROM replies WHERE unit = ?", (unit,)).fetchone() is not None
+
+    def drop_units(self, units: Iterable[str]) -> None:
+        """Forget the replies of units that are in the journal. Their charges stay."""
+        with self._transaction() as database:
+            database.executemany("DELETE FROM replies WHERE unit = ?", [(unit,) for unit in units])
+
+    def drop_failures(self) -> None:
+        """Forget the calls that gave no text, so that they are made again."""
+        with self._transaction() as database:
+            database.execute("DELETE FROM replies WHERE json_extract(reply, '$.content') = ''")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._guarded(), self._database:
+            yield self._database
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise RunStopped(f"Cannot use the spool {self._path}: {error}. Is the disk full?") from None
