@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from bridgebench.arena.records import Amount, Count, Name, Record, Sha256
+from bridgebench.arena.fields import Amount, Count, Name, Positive, Record, Sha256
 from bridgebench.journal.canonical import canonical_json, sha256_hex
 
 OWN_VERSION = "bb-1"
@@ -23,18 +23,29 @@ class Request(Record):
     timeout_ms: Count
 
 
-class UpstreamModel(Record):
-    """A model as upstream records it."""
+class UpstreamRequest(Request):
+    """Upstream always sends both settings."""
 
+    temperature: Amount
+    reasoning_effort: Literal["low", "medium", "high"]
+
+
+class _Model(Record):
     id: Name
     canonical_slug: Name
     role: Role
-    request: Request
 
 
-class ManifestModel(UpstreamModel):
+class UpstreamModel(_Model):
+    """A model as upstream records it."""
+
+    request: UpstreamRequest
+
+
+class ManifestModel(_Model):
     """A model as we record it. Its endpoint is left out: an address can be private."""
 
+    request: Request
     display_name: Name
     vendor: Name
 
@@ -74,7 +85,7 @@ class _Manifest(Record):
     engine_version: Name
     category: Name
     seed: str
-    matches: Count
+    matches: Positive
     prompt_policy_hashes: PromptHashes
 
 
@@ -83,18 +94,18 @@ class UpstreamManifest(_Manifest):
 
     version: Literal["1.0.0"]
     ranked: bool = True
-    competitors: Annotated[list[UpstreamModel], Field(min_length=2)]
-    judges: list[UpstreamModel]
-    tasks: Annotated[list[UpstreamTask], Field(min_length=1)]
+    competitors: Annotated[list[UpstreamModel], Field(min_length=2, fail_fast=True)]
+    judges: Annotated[list[UpstreamModel], Field(fail_fast=True)]
+    tasks: Annotated[list[UpstreamTask], Field(min_length=1, fail_fast=True)]
 
 
 class OwnManifest(_Manifest):
     """Our manifest. Its lists are in playing order, and it fixes all that a replay needs."""
 
     version: Literal["bb-1"]
-    competitors: Annotated[list[ManifestModel], Field(min_length=2)]
+    competitors: Annotated[list[ManifestModel], Field(min_length=2, fail_fast=True)]
     judges: Annotated[list[ManifestModel], Field(min_length=3, max_length=3)]
-    tasks: Annotated[list[ManifestTask], Field(min_length=1)]
+    tasks: Annotated[list[ManifestTask], Field(min_length=1, fail_fast=True)]
     clusters: list[Name]
     options: Options
     simulated: bool

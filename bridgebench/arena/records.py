@@ -1,68 +1,25 @@
 """A journal line: upstream's match record in every era, and what we add under the key `bb`."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import Field, GetPydanticSchema
+from pydantic_core import core_schema
+
+from bridgebench.arena.fields import NOT_NULL, ONLY_BOOLEAN, Positive, units
+from bridgebench.arena.fields import Amount as Amount
+from bridgebench.arena.fields import Count as Count
+from bridgebench.arena.fields import Name as Name
+from bridgebench.arena.fields import Record as Record
+from bridgebench.arena.fields import Sha256 as Sha256
+from bridgebench.arena.fields import check_length as check_length
+from bridgebench.arena.fields import utf16_length as utf16_length
 
 Outcome = Literal["judged", "forfeit", "no-contest", "speed-decided"]
 Agreement = Literal["unanimous", "split", "insufficient"]
 VerdictLabel = Literal["MODEL_A", "MODEL_B", "TIE", "ABSTAIN"]
 
-Name = Annotated[str, Field(min_length=1)]
-Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-Amount = Annotated[float, Field(ge=0)]
-
-
-def _whole(number: float) -> int:
-    if number != int(number):
-        raise ValueError("must be a whole number")
-    return int(number)
-
-
-# JSON has one kind of number, so 2.0 is a count too.
-Count = Annotated[
-    Annotated[int, Field(ge=0, le=2**53)] | Annotated[float, Field(ge=0), AfterValidator(_whole)],
-    Field(union_mode="left_to_right"),
-]
-
-
-def utf16_length(text: str) -> int:
-    """Length as the format counts it, which is as JavaScript does."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def check_length(name: str, text: str, most: int, least: int = 1) -> None:
-    """Raise unless `text` has `least` to `most` UTF-16 units."""
-    if len(text) < least or (len(text) * 2 > most and utf16_length(text) > most):
-        raise ValueError(f"{name} must have {least} to {most} characters")
-
-
-class Record(BaseModel):
-    """Base of what is stored as JSON: exact types, camelCase keys, no unknown ones.
-
-    Read one with `model_validate` and write one with `to_json`; build one from Python values with `of`.
-    """
-
-    model_config = ConfigDict(
-        alias_generator=to_camel,
-        serialize_by_alias=True,
-        strict=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        defer_build=True,
-    )
-
-    @classmethod
-    def of(cls, **fields: Any) -> Self:
-        """Build a checked record from its fields' Python names. Optional fields given as None stay absent."""
-        known = cls.model_fields
-        present = {name: value for name, value in fields.items() if value is not None or known[name].is_required()}
-        return cls.model_validate(present, by_name=True, by_alias=False)
-
-    def to_json(self) -> Any:
-        """Plain values, with only the keys that were given."""
-        return self.model_dump(exclude_unset=True)
+_Remark = Annotated[str, units(1, 1000)]
+_Texts = Annotated[list[str], Field(fail_fast=True)]
 
 
 class TaskStamp(Record):
@@ -70,7 +27,7 @@ class TaskStamp(Record):
 
     id: Name
     version: Name
-    category: Name | None = None
+    category: Annotated[Name | None, NOT_NULL] = None
     cluster: Name
     public_hash: Name
     private_hash: Name | None
@@ -83,41 +40,51 @@ class Completion(Record):
     content: str
     input_tokens: Amount
     output_tokens: Amount
-    reasoning_tokens: Amount | None = None
+    reasoning_tokens: Annotated[Amount | None, NOT_NULL] = None
     cost_usd: Amount
     latency_ms: Amount
-    ttft_ms: Amount | None = None
-    total_ms: Amount | None = None
+    ttft_ms: Annotated[Amount | None, NOT_NULL] = None
+    total_ms: Annotated[Amount | None, NOT_NULL] = None
     finish_reason: str
-    attempts: Count | None = None
+    attempts: Annotated[Positive | None, NOT_NULL] = None
 
 
 class Answer(Completion):
     """A competitor's reply."""
 
     model_id: Name
-    success: Literal[True]
+    success: Annotated[Literal[True], ONLY_BOOLEAN]
 
 
 class Failure(Record):
     """A competitor's failure to reply."""
 
     model_id: Name
-    success: Literal[False]
-    error: str
+    success: Annotated[Literal[False], ONLY_BOOLEAN]
+    error: Name
     latency_ms: Amount
-    attempts: Count | None = None
+    attempts: Annotated[Positive | None, NOT_NULL] = None
     # Upstream's earliest builds wrote these, empty, on a failure too.
-    generation_id: Literal[""] | None = None
-    content: Literal[""] | None = None
-    finish_reason: str | None = None
-    input_tokens: Amount | None = None
-    output_tokens: Amount | None = None
-    reasoning_tokens: Amount | None = None
-    cost_usd: Amount | None = None
+    generation_id: Annotated[Literal[""] | None, NOT_NULL] = None
+    content: Annotated[Literal[""] | None, NOT_NULL] = None
+    finish_reason: Annotated[str | None, NOT_NULL] = None
+    input_tokens: Annotated[Amount | None, NOT_NULL] = None
+    output_tokens: Annotated[Amount | None, NOT_NULL] = None
+    reasoning_tokens: Annotated[Amount | None, NOT_NULL] = None
+    cost_usd: Annotated[Amount | None, NOT_NULL] = None
 
 
-Response = Annotated[Answer | Failure, Field(discriminator="success")]
+Response = Annotated[
+    Answer | Failure,
+    GetPydanticSchema(
+        lambda _, handler: core_schema.tagged_union_schema(
+            {True: handler.generate_schema(Answer), False: handler.generate_schema(Failure)},
+            discriminator="success",
+            custom_error_type="format",
+            custom_error_message="must be an object whose success is true or false",
+        )
+    ),
+]
 
 
 class Competitors(Record):
@@ -132,29 +99,20 @@ class Competitors(Record):
 class Criteria(Record):
     """A judge's finding on each part of the rubric."""
 
-    correctness: str
-    grounding: str
-    constraint_handling: str
-    completeness: str
+    correctness: _Remark
+    grounding: _Remark
+    constraint_handling: _Remark
+    completeness: _Remark
 
 
 class DecisiveDifference(Record):
     """From v0.5: the one point on which a verdict turns."""
 
-    deliverable_id: str
-    winner_claim: str
-    loser_error: str
-    artifact_ids: Annotated[list[str], Field(max_length=10)]
+    deliverable_id: Annotated[str, units(1, 64)]
+    winner_claim: _Remark
+    loser_error: _Remark
+    artifact_ids: Annotated[list[Annotated[str, units(1, 128)]], Field(max_length=10)]
     rubric_criterion: Literal["correctness", "grounding", "constraintHandling", "completeness"]
-
-    @model_validator(mode="after")
-    def _check_lengths(self) -> Self:
-        check_length("deliverableId", self.deliverable_id, 64)
-        check_length("winnerClaim", self.winner_claim, 1000)
-        check_length("loserError", self.loser_error, 1000)
-        for artifact_id in self.artifact_ids:
-            check_length("an artifact id", artifact_id, 128)
-        return self
 
 
 class Verdict(Record):
@@ -162,20 +120,11 @@ class Verdict(Record):
 
     winner: VerdictLabel
     confidence: Annotated[float, Field(ge=0, le=1)]
-    rationale: str
+    rationale: Annotated[str, units(1, 4000)]
     criteria: Criteria
-    violations: Annotated[list[str], Field(max_length=20)]
+    violations: Annotated[list[Annotated[str, units(0, 500)]], Field(max_length=20)]
     abstain_reason: Literal["reference-conflict", "insufficient-evidence", "task-defect"] | None = None
     decisive_difference: DecisiveDifference | None = None
-
-    @model_validator(mode="after")
-    def _check_lengths(self) -> Self:
-        check_length("rationale", self.rationale, 4000)
-        for finding in vars(self.criteria).values():
-            check_length("each of criteria", finding, 1000)
-        for violation in self.violations:
-            check_length("each of violations", violation, 500, least=0)
-        return self
 
 
 class Vote(Record):
@@ -187,7 +136,7 @@ class Vote(Record):
     verdict: Verdict | None
     winner_model_id: Name | None
     completion: Completion | None
-    error: str | None = None
+    error: Annotated[str | None, NOT_NULL] = None
 
 
 class Panel(Record):
@@ -197,9 +146,9 @@ class Panel(Record):
     valid_votes: Count
     votes_by_model: dict[str, float]
     agreement: Agreement
-    votes: list[Vote]
-    tie_votes: Count | None = None
-    adjudicated: bool | None = None
+    votes: Annotated[list[Vote], Field(max_length=5)]
+    tie_votes: Annotated[Count | None, NOT_NULL] = None
+    adjudicated: Annotated[bool | None, NOT_NULL] = None
 
 
 class SpeedSide(Record):
@@ -233,9 +182,9 @@ class CallNote(Record):
     """The id of the earlier match that bought this answer."""
     origin_cost_usd: Amount | None = None
     """What a reused answer cost when it was bought."""
-    pipeline: list[str] = Field(default_factory=list)
+    pipeline: _Texts = Field(default_factory=list)
     """Gateway stages that acted on the request, such as a guardrail."""
-    flags: list[str] = Field(default_factory=list)
+    flags: _Texts = Field(default_factory=list)
     """Things for a reader to weigh; docs/formats.md lists them."""
 
 
@@ -244,7 +193,7 @@ class Notes(Record):
 
     response_a: CallNote
     response_b: CallNote
-    votes: list[CallNote]
+    votes: Annotated[list[CallNote], Field(max_length=5)]
 
 
 class Match(Record):
@@ -252,7 +201,7 @@ class Match(Record):
 
     methodology_version: Name
     run_id: Name
-    run_manifest_hash: Sha256 | None = None
+    run_manifest_hash: Annotated[Sha256 | None, NOT_NULL] = None
     match_id: Name
     schedule_index: Count
     seed: str
@@ -268,4 +217,4 @@ class Match(Record):
     elo_after: dict[str, float]
     point_awarded: bool
     match_cost_usd: Amount
-    bb: Notes | None = None
+    bb: Annotated[Notes | None, NOT_NULL] = None

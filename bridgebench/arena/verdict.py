@@ -5,10 +5,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from bridgebench.arena.fields import describe_misfit
 from bridgebench.arena.records import Verdict
 
 # What JavaScript's `trim` removes.
-_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 _KEYS = ("winner", "confidence", "rationale", "criteria", "violations")
 _LATER_KEYS = (*_KEYS, "abstainReason", "decisiveDifference")
 _NESTED_KEYS = {
@@ -24,26 +25,24 @@ class MalformedVerdict(ValueError):
 def parse_verdict(reply: str, *, extended: bool = False) -> Verdict:
     """The verdict in a reply. `extended` admits the labels and keys that v0.5 added."""
     try:
-        value = json.loads(_unfenced(reply), parse_constant=_refuse_constant)
+        value = json.loads(_unfenced(reply), parse_int=float, parse_constant=_refuse_constant)
     except (ValueError, RecursionError):
         raise MalformedVerdict("the reply is not JSON") from None
     value = _known(value, _LATER_KEYS if extended else _KEYS)
     try:
         verdict = Verdict.model_validate(value)
     except ValidationError as error:
-        detail = error.errors()[0]
-        place = ".".join(map(str, detail["loc"])) or "the verdict"
-        raise MalformedVerdict(f"{place}: {detail['msg'].removeprefix('Value error, ')}") from None
+        raise MalformedVerdict(describe_misfit(error)) from None
     if not extended and verdict.winner not in ("MODEL_A", "MODEL_B"):
-        raise MalformedVerdict("winner: must be MODEL_A or MODEL_B")
+        raise MalformedVerdict("winner must be MODEL_A or MODEL_B")
     return verdict
 
 
 def _unfenced(reply: str) -> str:
-    text = reply.strip(_SPACE)
+    text = reply.strip(SPACE)
     if text.startswith("```"):
-        text = text[7 if text[3:7].lower() == "json" else 3 :].lstrip(_SPACE)
-    return text[:-3].rstrip(_SPACE) if text.endswith("```") else text
+        text = text[7 if text[3:7].lower() == "json" else 3 :].lstrip(SPACE)
+    return text[:-3].rstrip(SPACE) if text.endswith("```") else text
 
 
 def _known(value: Any, keys: tuple[str, ...]) -> Any:

@@ -1,0 +1,48 @@
+"""Finds what a path or URL holds, and audits all of it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from bridgebench.audit.findings import Findings
+from bridgebench.audit.journal import audit_source, holds_journal
+from bridgebench.audit.replay import Options
+from bridgebench.audit.result import JournalAudit
+from bridgebench.audit.source import Source
+from bridgebench.errors import InputError
+from bridgebench.workspace import EXAMPLES, Workspace
+
+_HOMES = ("journals", "results")
+"""Where our workspaces, and upstream's, keep a folder for each arena."""
+
+
+def audit_target(target: str, options: Options, base: Path) -> list[JournalAudit]:
+    """Audit a URL, a built site, a workspace, a folder of journals, or one journal's folder or file."""
+    path = base / target
+    if not path.exists():
+        raise InputError(f"There is no file or folder {target}.", "A site's address starts with https://.")
+    if path.is_file() or holds_journal(path):
+        return [_audit_stored(path, options)]
+    homes = [path / home for home in _HOMES] + [path]
+    found = next(filter(None, map(_journal_folders, homes)), [])
+    if not found:
+        raise InputError(f"There is no journal in {path}.", "Give a journal, a workspace, a built site or a URL.")
+    chosen = [folder for folder in found if options.category in (None, folder.name)]
+    if not chosen:
+        names = ", ".join(folder.name for folder in found)
+        raise InputError(f"There is no {options.category} journal in {path}.", f"Journals: {names}.")
+    # In a workspace a folder's name says which arena it must hold; elsewhere it can be any label.
+    is_workspace = found[0].parent != path
+    return [
+        _audit_stored(folder, replace(options, category=folder.name if is_workspace else None)) for folder in chosen
+    ]
+
+
+def _journal_folders(home: Path) -> list[Path]:
+    return sorted(path for path in home.glob("*") if path.name != EXAMPLES and path.is_dir() and holds_journal(path))
+
+
+def _audit_stored(path: Path, options: Options) -> JournalAudit:
+    folder = (path.parent if path.is_file() else path).resolve()
+    if folder.parent.name in _HOMES and (folder.parents[1] / "tasks").is_dir():
+        options = replace(options, workspace=Workspace(folder.parents[1]))
+    return audit_source(Source.stored(path), options, Findings())

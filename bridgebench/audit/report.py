@@ -1,0 +1,103 @@
+"""An audit's result in words, and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bridgebench.audit.findings import CHECK_OF_CODE, CHECKS, counted
+from bridgebench.audit.result import JournalAudit
+from bridgebench.workspace import RTR
+
+MAX_RUNS_SHOWN = 20
+
+_PROVED = {
+    "Seal": "the lines are exactly those that the key signed",
+    "Format": "every line fits the schema of its methodology",
+    "Manifests": "every line agrees with its run's manifest",
+    "Schedule": "no match was skipped, repeated or re-paired",
+    "Panels": "judges, seats, verdicts and tallies follow the rules",
+    "Outcomes": "winners and costs follow from the answers and votes",
+    "Ratings": "every rating follows from the outcomes",
+    "Tasks": "the tasks and references at hand are those that were played",
+    "Site": "the published parts and leaderboard are this journal's",
+}
+_UNSEALED = (
+    "Unsealed: nothing signs these lines, so edited answers, or a dropped last match or run, would not show "
+    "if the ratings were recomputed."
+)
+_NOT_PROVED = (
+    "No audit can prove that a model really wrote an answer, or that the operator did not discard runs "
+    "before publishing."
+)
+
+
+def as_json(audits: Sequence[JournalAudit]) -> dict[str, Any]:
+    """What `bb audit --json` prints."""
+    return {"ok": all(audit.ok for audit in audits), "journals": [_journal_json(audit) for audit in audits]}
+
+
+def _journal_json(audit: JournalAudit) -> dict[str, Any]:
+    return {
+        "category": audit.category,
+        "ok": audit.ok,
+        "matches": audit.size,
+        "methodology": audit.methodology,
+        "sealed": audit.sealed,
+        "key": audit.verifier and str(audit.verifier),
+        "simulated": audit.simulated,
+        "live": audit.live,
+        "ratings": audit.ratings,
+        "points": audit.points,
+        "unfinishedRuns": [
+            {"runId": run, "played": played, "planned": planned} for run, played, planned in audit.unfinished
+        ],
+        "findings": [finding._asdict() for finding in audit.findings],
+        "notes": audit.notes,
+    }
+
+
+def as_text(audits: Sequence[JournalAudit], *, pinned: bool) -> Iterator[str]:
+    """What `bb audit` prints. `pinned` says that the user named the key."""
+    for audit in audits:
+        yield from _journal_text(audit)
+        yield ""
+    if failed := [audit for audit in audits if not audit.ok]:
+        errors = counted(sum(len(audit.errors) for audit in failed), "error")
+        yield f"FAILED: {errors} in {', '.join(audit.category for audit in failed)}."
+        return
+    sealed = all(audit.sealed for audit in audits)
+    yield "Passed. Proved: the results follow from the recorded answers and votes by the published rules" + (
+        ", and no line has changed since the key signed it." if sealed else "."
+    )
+    yield _NOT_PROVED
+    if not pinned and any(audit.sealed for audit in audits):
+        yield "The key came with the journal. To know whose it is, get it from the operator and pass --key."
+
+
+def _journal_text(audit: JournalAudit) -> Iterator[str]:
+    traits = [counted(audit.size, "line" if audit.category == RTR else "match"), audit.methodology]
+    traits += ["sealed" if audit.sealed else "unsealed", "SIMULATED" if audit.simulated else None]
+    yield f"{audit.category}: {', '.join(filter(None, traits))}"
+    for number, check in enumerate(CHECKS, 1):
+        found = [finding for finding in audit.findings if CHECK_OF_CODE[finding.code] == check]
+        if any(finding.severity == "error" for finding in found):
+            status = "FAILED"
+        elif check in audit.skipped:
+            status = "not checked"
+        elif check == "Seal" and not audit.sealed:
+            status = "none"
+        else:
+            status = "ok, with warnings" if found else f"ok: {_PROVED[check]}" if audit.ok else "no fault found"
+        if check != "Site" or found or check not in audit.skipped:
+            yield f"  {number}. {check:<10} {status}"
+        yield from (f"       {finding}" for finding in found)
+    if audit.verifier:
+        yield f"  Key: {audit.verifier}"
+    if audit.ok and not audit.sealed:
+        yield f"  {_UNSEALED}"
+    if audit.live:
+        yield f"  A run is in progress, so only the sealed part ({counted(audit.size, 'line')}) was checked."
+    for run in audit.unfinished[:MAX_RUNS_SHOWN]:
+        yield f"  Unfinished: {run.run_id} has played {run.played:,} of {run.planned:,}."
+    if len(audit.unfinished) > MAX_RUNS_SHOWN:
+        yield f"  Unfinished: {len(audit.unfinished) - MAX_RUNS_SHOWN:,} more runs, which --json lists."
+    yield from (f"  {note}" for note in audit.notes)

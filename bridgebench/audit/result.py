@@ -1,0 +1,86 @@
+"""What an audit establishes. Everything that BridgeBench derives from a journal starts here."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bridgebench.audit.findings import Finding
+from bridgebench.journal.folder import JournalFolder
+
+if TYPE_CHECKING:
+    from bridgebench.arena.manifest import Manifest
+    from bridgebench.arena.summary import MatchSummary
+    from bridgebench.journal.note import Verifier
+
+
+class UnfinishedRun(NamedTuple):
+    """A run with fewer lines than its manifest planned."""
+
+    run_id: str
+    played: int
+    planned: int
+
+
+@dataclass
+class JournalAudit:
+    """One journal as it was audited. Unless `ok`, rely on nothing but the findings."""
+
+    category: str
+    folder: JournalFolder
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Facts for the reader that are no fault."""
+    skipped: set[str] = field(default_factory=lambda: {"Site"})
+    """The checks that do not apply, or that the audit did not reach."""
+
+    sealed: bool = False
+    checkpoint: bytes | None = None
+    verifier: "Verifier | None" = None
+    origin: str | None = None
+    live: bool = False
+    """A run was writing, so only the part that was sealed at the start was checked."""
+
+    length: int = 0
+    """The bytes of the journal that were audited."""
+    root: bytes = b""
+    leaves: list[bytes] = field(default_factory=list, repr=False)
+    spans: list[tuple[int, int]] = field(default_factory=list, repr=False)
+    """Each line's offset and its length without the newline."""
+    files: dict[str, Path] = field(default_factory=dict, repr=False)
+    """The verified manifests, tasks and references, from their place in a journal's folder to where they were found."""
+
+    simulated: bool = False
+    unfinished: list[UnfinishedRun] = field(default_factory=list)
+
+    methodology: str | None = None
+    manifests: "dict[str, Manifest]" = field(default_factory=dict, repr=False)
+    matches: "list[MatchSummary]" = field(default_factory=list, repr=False)
+    """Empty if the audit was asked for no summaries."""
+    ratings: dict[str, float] = field(default_factory=dict)
+    points: dict[str, int] = field(default_factory=dict)
+
+    records: list[Any] = field(default_factory=list, repr=False)
+    """The lines of a journal that is not an arena's, as its replay keeps them."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether no finding is an error."""
+        return not self.errors
+
+    @property
+    def errors(self) -> list[Finding]:
+        """The findings that fail the audit."""
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def size(self) -> int:
+        """The number of lines that were audited."""
+        return len(self.leaves)
+
+    def task_file(self, public_hash: str) -> Path | None:
+        """A played task's exact bytes, kept with the journal or found in the workspace."""
+        return self.files.get(f"tasks/{public_hash}.yaml")
+
+    def reference_file(self, private_hash: str | None) -> Path | None:
+        """A played reference's exact bytes, only if it is public: open, or of a retired task."""
+        return self.files.get(f"references/{private_hash}.yaml")

@@ -1,0 +1,88 @@
+"""Reads, hashes and checks stretches of lines, each on its own. This is the part that worker processes share."""
+
+import gc
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from bridgebench.audit.findings import Fault
+from bridgebench.audit.jsontext import BadJson, parse_json
+from bridgebench.audit.source import Segment
+from bridgebench.journal.merkle import leaf_hash
+from bridgebench.journal.writer import MAX_LINE_BYTES
+
+CHUNK_BYTES = 2 * 1024 * 1024
+MAX_UNREADABLE = 1000
+_BUFFER_BYTES = 256 * 1024
+
+LineReader = Callable[[Any, bool], tuple[Any, list[Fault]]]
+"""From a line's JSON and whether a summary is wanted, to the facts that the replay needs (or None) and its faults."""
+
+Scanned = tuple[int, int, str, bytes, Any, list[Fault]]
+"""A line's offset, length, ending (LF, CRLF or nothing), leaf hash, facts and faults. The CR counts as content."""
+
+
+class Chunk(NamedTuple):
+    """The lines of a segment that start from `start` to before `end`. `base` is the segment's offset in the journal."""
+
+    path: str
+    base: int
+    start: int
+    end: int
+    limit: int
+    replay: str
+    summaries: bool
+
+
+def chunks_of(segments: list[Segment], replay: str, summaries: bool) -> Iterator[Chunk]:
+    """Divide a journal into pieces of work. `replay` names the module with its `read_line`."""
+    base = 0
+    for path, length in segments:
+        for start in range(0, length, CHUNK_BYTES):
+            yield Chunk(str(path), base, start, min(start + CHUNK_BYTES, length), length, replay, summaries)
+        base += length
+
+
+def scan_chunk(chunk: Chunk) -> list[Scanned]:
+    """Every line of a chunk but the empty ones. It ends early where the audit would give up."""
+    read_line: LineReader = import_module(chunk.replay).read_line
+    scanned: list[Scanned] = []
+    unreadable = 0
+    for offset, line in _lines(chunk):
+        ending = "" if line[-1] != 10 else "\r\n" if line.endswith(b"\r\n") else "\n"
+        length = len(line) - bool(ending)
+        if length > MAX_LINE_BYTES:
+            fault: Fault = ("line-too-long", "error", "The line is longer than 16 MiB, so the audit stops here.")
+            return [*scanned, (offset, length, ending, b"", None, [fault])]
+        if line.isspace():
+            continue
+        try:
+            facts, faults = read_line(parse_json(line), chunk.summaries)
+        except BadJson as error:
+            facts, faults = None, [("bad-json", "error", f"The line {error}.")]
+        scanned.append((offset, length, ending, leaf_hash(memoryview(line)[:length]), facts, faults))
+        if facts is None and (unreadable := unreadable + 1) > MAX_UNREADABLE:
+            break
+    return scanned
+
+
+def _lines(chunk: Chunk) -> Iterator[tuple[int, bytes]]:
+    with open(chunk.path, "rb", buffering=_BUFFER_BYTES) as file:  # noqa: PTH123
+        position = chunk.start
+        if position:
+            file.seek(position - 1)
+            position += len(file.readline(chunk.end - position + 1)) - 1
+        while position < chunk.end and (line := file.readline(min(MAX_LINE_BYTES + 2, chunk.limit - position))):
+            yield chunk.base + position, line
+            position += len(line)
+
+
+def serve() -> None:
+    """Be a worker: answer each pickled chunk on stdin with its pickled lines on stdout, until stdin ends."""
+    gc.disable()  # Lines make no cycles.
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        answer = pickle.dumps(scan_chunk(pickle.load(sys.stdin.buffer)))
+        sys.stdout.buffer.write(len(answer).to_bytes(8) + answer)
+        sys.stdout.buffer.flush()

@@ -1,0 +1,83 @@
+"""Where a journal's bytes are, whatever its lines mean."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bridgebench.errors import CheckFailed
+from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.lock import is_being_written
+from bridgebench.journal.parts import KEPT_FILE
+
+MAX_KEPT_BYTES = 4 * 1024 * 1024
+MAX_SEAL_BYTES = 64 * 1024
+
+
+class Segment(NamedTuple):
+    """The first `length` bytes of a file of whole lines."""
+
+    path: Path
+    length: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A journal at one instant: its seal, its lines in one file or in many, and the files kept with it."""
+
+    folder: JournalFolder
+    checkpoint: bytes | None
+    public_key: bytes | None
+    segments: list[Segment] | None
+    """None if the lines are missing."""
+    kept: dict[str, Path]
+    """Manifests, tasks and references, by their place in the journal's folder."""
+
+    @classmethod
+    def stored(cls, path: Path) -> "Source":
+        """A journal's folder or file as a run stores it, read in the reverse of the order in which a run writes."""
+        folder = JournalFolder(path.parent if path.is_file() else path)
+        lines = path if path.is_file() else folder.lines
+        public_key, checkpoint = _read_seal(folder.public_key), _read_seal(folder.checkpoint)
+        segments = [Segment(lines, lines.stat().st_size)] if lines.is_file() else None
+        found = {
+            f"{kind}/{path.name}": path
+            for kind in ("runs", "tasks", "references")
+            for path in sorted((folder.path / kind).glob("*"))
+        }
+        kept = {place: path for place, path in found.items() if KEPT_FILE.fullmatch(place) and path.is_file()}
+        return cls(folder, checkpoint, public_key, segments, kept)
+
+    def read_kept(self, place: str) -> bytes:
+        """The bytes of a manifest, task or reference."""
+        data = read_start(self.kept[place], MAX_KEPT_BYTES + 1)
+        if len(data) > MAX_KEPT_BYTES:
+            raise CheckFailed(f"it is larger than {MAX_KEPT_BYTES >> 20} MiB")
+        return data
+
+    def read_line(self, offset: int, length: int) -> bytes:
+        """One line, from its place in the segments laid end to end."""
+        for segment in self.segments or []:
+            if offset < segment.length:
+                with segment.path.open("rb") as file:
+                    file.seek(offset)
+                    return file.read(length)
+            offset -= segment.length
+        return b""
+
+    def is_being_written(self) -> bool:
+        """Whether a run holds the journal."""
+        return is_being_written(self.folder.path)
+
+    def seal_moved_on(self) -> bool:
+        """Whether a run has signed another checkpoint since this one was read."""
+        return _read_seal(self.folder.checkpoint) != self.checkpoint
+
+
+def read_start(path: Path, most: int) -> bytes:
+    """Up to `most` bytes of a file."""
+    with path.open("rb") as file:
+        return file.read(min(most, path.stat().st_size + 4096))
+
+
+def _read_seal(path: Path) -> bytes | None:
+    return read_start(path, MAX_SEAL_BYTES + 1) if path.is_file() else None

@@ -1,0 +1,35 @@
+"""`bb audit`."""
+
+import click
+
+from bridgebench.cli.common import category_option, current_workspace, json_option, say, say_json
+
+
+@click.command("audit")
+@click.argument("target", metavar="[PATH or URL]", required=False)
+@category_option()
+@click.option("--key", metavar="VERIFIER_KEY", help="Fail unless this key (as in key.pub) sealed every journal.")
+@click.option("--any-task-order", is_flag=True, help="Accept upstream's remote runs, whose task order is unknown.")
+@json_option
+def command(target: str | None, category: str | None, key: str | None, any_task_order: bool, as_json: bool) -> None:
+    """Check a journal, a workspace, a built site or a URL; by default, this workspace.
+
+    Replays every match by the published rules and verifies the seal. Exits 1 if any finding is an error.
+
+    \b
+    Example: bb audit https://example.org/ladder/
+    """
+    from bridgebench.audit import report
+    from bridgebench.audit.locate import audit_target
+    from bridgebench.audit.replay import Options
+    from bridgebench.journal.note import Verifier
+
+    workspace = current_workspace()
+    pinned = None if key is None else Verifier.parse(key)
+    options = Options(category, pinned, workspace, summaries=False, any_task_order=any_task_order)
+    audits = audit_target(target or ".", options, workspace.root)
+    if as_json:
+        say_json(report.as_json(audits))
+    else:
+        say("\n".join(report.as_text(audits, pinned=pinned is not None)))
+    click.get_current_context().exit(0 if all(audit.ok for audit in audits) else 1)
