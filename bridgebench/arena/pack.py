@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bridgebench.arena.manifest import Manifest
-from bridgebench.arena.packcheck import CheckedTask, Problem, check_pack
+from bridgebench.arena.packcheck import CheckedTask, Problem, check_pack, listing
 from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task
@@ -53,15 +53,17 @@ def load_pack(workspace: Workspace, name: str) -> Pack:
     # The bundled arena.yaml asks balance of the bundled tasks, not of a few that someone wants to try.
     problems = checked.problems + ([] if folder.borrows_arena_file else checked.imbalance)
     if problems or checked.arena is None:
-        raise InputError(_listed(problems), f"bb tasks validate --category {name} checks the pack with no key.")
+        raise InputError(listing(problems), f"bb tasks validate --category {name} checks the pack with no key.")
     if missing := [task.public.path for task in checked.tasks if task.reference is None]:
         places = " or ".join(map(str, folder.reference_folders))
         raise InputError(
-            _listed([Problem(path, 0, f"its reference, {path.name}, is not in {places}") for path in missing]),
+            listing([Problem(path, 0, f"its reference, {path.name}, is not in {places}") for path in missing]),
             f"{PRIVATE_DIR} is set, so no other folder is searched."
             if PRIVATE_DIR in workspace.env
             else f"Judges need a reference for each task. Write them, or set {PRIVATE_DIR} to where they are.",
         )
+    if not workspace.simulated and (unwritten := [problem for task in checked.tasks for problem in task.unwritten]):
+        raise InputError(listing(unwritten))
     if not checked.tasks:
         raise InputError(f"Every task of '{name}' is retired.", "Write another with bb tasks new.")
     return Pack(name, checked.arena, [_playable(task) for task in checked.tasks])
@@ -72,15 +74,10 @@ def refuse_edited_tasks(pack: Pack, manifests: Iterable[Manifest]) -> None:
     played = Played(manifests)
     problems = [problem for task in pack.tasks if task.files for problem in played.edits(task.files)]
     if problems:
-        raise InputError(_listed(problems))
+        raise InputError(listing(problems))
 
 
 def _playable(files: CheckedTask) -> PlayableTask:
     public, reference = files.public, files.reference
     assert public.value and reference and reference.value
     return PlayableTask(public.value, public.data, reference.value, reference.data, files.hidden, files)
-
-
-def _listed(problems: Sequence[Problem]) -> str:
-    more = [f"and {len(problems) - MAX_FAULTS_SHOWN} more"] if len(problems) > MAX_FAULTS_SHOWN else []
-    return "\n".join([*map(str, problems[:MAX_FAULTS_SHOWN]), *more])

@@ -10,7 +10,7 @@ from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
 from bridgebench.arena.prompts import MAX_JUDGED_ANSWER_CHARACTERS, MAX_PROMPT_CHARACTERS, Wording
 from bridgebench.arena.records import utf16_length
 from bridgebench.arena.tasks import Arena, Reference, Task, plain_arena
-from bridgebench.files.typed import Typed, check_yaml, did_you_mean
+from bridgebench.files.typed import MAX_FAULTS_SHOWN, Typed, check_yaml, did_you_mean
 from bridgebench.files.yamltext import MAX_BYTES, Place
 
 UNWRITTEN = "TODO(bb)"
@@ -30,13 +30,20 @@ class Problem(NamedTuple):
         return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
 
 
+def listing(problems: Sequence[Problem]) -> str:
+    """The first faults, one a line, for an error's message."""
+    more = [f"and {len(problems) - MAX_FAULTS_SHOWN} more"] if len(problems) > MAX_FAULTS_SHOWN else []
+    return "\n".join([*map(str, problems[:MAX_FAULTS_SHOWN]), *more])
+
+
 class CheckedFile(Generic[Model]):
     """A file's bytes, its value if it fits the schema, and its faults so far."""
 
-    def __init__(self, path: Path, model: type[Model]) -> None:
-        self.path = path
-        with path.open("rb") as file:
-            self.data = file.read(MAX_BYTES + 1)
+    def __init__(self, path: Path, model: type[Model], data: bytes | None = None) -> None:
+        if data is None:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        self.path, self.data = path, data
         self.value, self._document = check_yaml(self.data, model)
         self.problems = [Problem(path, *fault) for fault in self._document.faults]
 
@@ -57,6 +64,10 @@ class CheckedFile(Generic[Model]):
         for step in route:
             found = [((*place, key), inner) for place, value in found for key, inner in _children(value, step)]
         return [(place, value) for place, value in found if isinstance(value, str)]
+
+    def has(self, key: str) -> bool:
+        """Whether this is one of the top-level keys."""
+        return bool(_children(self._document.value, key))
 
     def text(self, key: str) -> str | None:
         """The text of a top-level key."""
@@ -81,6 +92,16 @@ class CheckedTask:
     def problems(self) -> list[Problem]:
         """The faults of both halves."""
         return sorted(self.public.problems) + sorted(self.reference.problems if self.reference else [])
+
+    @property
+    def unwritten(self) -> list[Problem]:
+        """What `bb tasks new` left to be written."""
+        parts: list[tuple[CheckedFile[Any] | None, str]] = [(self.public, "prompt"), (self.reference, "expectedResolution")]
+        return [
+            Problem(file.path, file.line_of(key), f"{key} is still to be written: replace the text marked {UNWRITTEN}")
+            for file, key in parts
+            if file and (file.text(key) or "").startswith(UNWRITTEN)
+        ]
 
 
 @dataclass
@@ -110,6 +131,8 @@ def check_pack(folder: PackFolder) -> CheckedPack:
                 task.reference, task.hidden = CheckedFile(found.path, Reference), found.hidden
         check_task(task, folder.name, None if public.path.stem in retired else pack.arena)
         pack.problems += task.problems
+    if folder.name_fault:
+        pack.problems.append(Problem(folder.public.parent, 0, folder.name_fault))
     if not publics:
         pack.problems.append(Problem(folder.public, 0, "holds no task; write one with bb tasks new"))
     if arena_file:
@@ -122,17 +145,14 @@ def check_pack(folder: PackFolder) -> CheckedPack:
 def check_task(task: CheckedTask, arena_name: str | None, arena: Arena | None) -> None:
     """Add the faults that a schema cannot see. Without an arena, only what holds in any arena is checked."""
     public = task.public
-    if (task_id := public.text("id")) and task_id != public.path.stem:
-        public.complain(("id",), f"the id '{task_id}' must be the file's name, '{public.path.stem}'")
-    elif (twin := named_file(public.path.parent, public.path.stem)) and not twin.samefile(public.path):
-        public.complain(("id",), f"the id '{task_id}' is also that of {twin.name}")
+    if public.path.absolute().parent.name == "public":  # A draft elsewhere may have any name.
+        _check_file_name(public)
     if arena_name and (category := public.text("category")) and category != arena_name:
         public.complain(("category",), f"the category '{category}' must be the arena's folder, '{arena_name}'")
     if arena and (cluster := public.text("cluster")) and cluster not in arena.clusters:
         advice = did_you_mean(cluster, arena.clusters) or f"; it lists {', '.join(arena.clusters)}"
         public.complain(("cluster",), f"the cluster '{cluster}' is not in arena.yaml{advice}")
     _check_unique(public, "artifact id", public.texts("artifacts", "*", "id"))
-    _check_written(public, [("title",), ("summary",), ("prompt",), ("artifacts", "*", "content")])
     if task.reference:
         check_reference(task.reference, public)
     _check_size(task, arena or plain_arena([]))
@@ -141,7 +161,6 @@ def check_task(task: CheckedTask, arena_name: str | None, arena: Arena | None) -
 def check_reference(reference: CheckedFile[Reference], public: CheckedFile[Task] | None) -> None:
     """Add the faults that a schema cannot see in a reference, and between it and its task."""
     _check_unique(reference, "deliverable id", reference.texts("deliverables", "*", "id"))
-    _check_written(reference, [("expectedResolution",)])
     if public is None:
         return
     for key in ("id", "version"):
@@ -155,19 +174,20 @@ def check_reference(reference: CheckedFile[Reference], public: CheckedFile[Task]
             reference.complain(place, f"the evidence '{artifact_id}' is no artifact of the task{advice}")
 
 
+def _check_file_name(public: CheckedFile[Task]) -> None:
+    task_id, path = public.text("id"), public.path
+    if task_id and task_id != path.stem:
+        public.complain(("id",), f"the id '{task_id}' must be the file's name, '{path.stem}'")
+    elif (twin := named_file(path.parent, path.stem)) and not twin.samefile(path):
+        public.complain(("id",), f"the id '{task_id}' is also that of {twin.name}")
+
+
 def _check_unique(file: CheckedFile[Any], what: str, texts: Sequence[tuple[Place, str]]) -> None:
     seen = set()
     for place, text in texts:
         if text in seen:
             file.complain(place, f"the {what} '{text}' is used twice")
         seen.add(text)
-
-
-def _check_written(file: CheckedFile[Any], routes: Sequence[tuple[str, ...]]) -> None:
-    for route in routes:
-        for place, text in file.texts(*route):
-            if text.startswith(UNWRITTEN):
-                file.complain(place, f"{route[-1]} is still to be written: replace the text marked {UNWRITTEN}")
 
 
 def _check_size(task: CheckedTask, arena: Arena) -> None:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from bridgebench.errors import InputError
 from bridgebench.files.typed import did_you_mean
-from bridgebench.workspace import Workspace
+from bridgebench.workspace import ARENA_NAME, EXAMPLES, RTR, Workspace
 
 PRIVATE_DIR = "BRIDGEBENCH_PRIVATE_DIR"
 YAML_SUFFIXES = (".yaml", ".yml")
+# Other journals, and other folders of the site.
+RESERVED = (RTR, EXAMPLES, "api", "assets", "journals", "search")
 
 
 class ReferenceFile(NamedTuple):
@@ -46,6 +48,18 @@ class PackFolder:
         if name not in known:
             raise InputError(f"There is no arena '{name}'{did_you_mean(name, known)}.", f"Arenas: {', '.join(known)}.")
         return cls(workspace, name)
+
+    @property
+    def name_fault(self) -> str | None:
+        """Why no arena can have this name, if that is so."""
+        if not ARENA_NAME.fullmatch(self.name):
+            return f"'{self.name}' is not an arena's name: use lower-case letters, digits, - and _"
+        return f"'{self.name}' is a reserved name: give the arena another" if self.name in RESERVED else None
+
+    @property
+    def own_arena_file(self) -> Path:
+        """Where `arena.yaml` is written."""
+        return named_file(self.own, "arena") or self.own / "arena.yaml"
 
     @property
     def own(self) -> Path:

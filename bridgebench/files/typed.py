@@ -127,7 +127,7 @@ def _describe(detail: ErrorDetails, model: type[Typed]) -> str:
         case "missing":
             return f"'{name}' is missing"
         case "extra_forbidden":
-            return f"unknown key '{name}'{did_you_mean(str(place[-1]), _keys_at(model, place[:-1]))}"
+            return f"unknown key '{name}'{did_you_mean(str(place[-1]), _model_at(model, place[:-1])._keys())}"
         case "literal_error":
             options = context["expected"]
             near = did_you_mean(str(detail["input"]), options.split("'")[1::2])
@@ -136,6 +136,16 @@ def _describe(detail: ErrorDetails, model: type[Typed]) -> str:
             problem = "must hold keys with values" if place or detail["input"] is not None else "is empty"
         case "string_type":
             problem = "must be text; put it in quotes if it holds ': ' or starts with a bracket"
+        case "string_pattern_mismatch" if form := _described_form(model, place):
+            problem = f"must be {form}"
+        case "list_type":
+            problem = "must be a list: one '- item' a line, or [one, two]"
+        case "too_short" | "string_too_short":
+            problem = "must not be empty"
+        case "too_long":
+            problem = f"has {context['actual_length']} items, and the limit is {context['max_length']}"
+        case "bool_parsing":
+            problem = "must be true or false"
         case "value_error":
             problem = str(context["error"])
         case _:
@@ -143,7 +153,13 @@ def _describe(detail: ErrorDetails, model: type[Typed]) -> str:
     return f"{name or 'the file'}: {problem}"
 
 
-def _keys_at(model: type[Typed], place: tuple[str | int, ...]) -> list[str]:
+def _described_form(model: type[Typed], place: tuple[str | int, ...]) -> str | None:
+    """A field with a pattern may put it into words in its description."""
+    fields = _model_at(model, place[:-1]).model_fields.values()
+    return next((field.description for field in fields if field.alias == place[-1]), None)
+
+
+def _model_at(model: type[Typed], place: tuple[str | int, ...]) -> type[Typed]:
     for step in place:
         pending = [field.annotation for field in model.model_fields.values() if field.alias == step]
         while pending:
@@ -151,4 +167,4 @@ def _keys_at(model: type[Typed], place: tuple[str | int, ...]) -> list[str]:
             if isinstance(kind, type) and issubclass(kind, Typed):
                 model = kind
             pending.extend(get_args(kind))
-    return model._keys()
+    return model

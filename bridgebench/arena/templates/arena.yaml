@@ -1,3 +1,4 @@
+# yaml-language-server: $$schema=../../schemas/arena.schema.json
 # An arena is this file, tasks in public/, and their references in private/ (hidden) or reference/ (open).
 title: $title
 summary: ""  # One sentence for the arena's page.

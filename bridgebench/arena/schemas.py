@@ -1,0 +1,26 @@
+"""JSON Schemas for editors, generated from the models that check the files."""
+
+import json
+from typing import Any
+
+from bridgebench.arena.roster import OMIT, Roster
+from bridgebench.arena.tasks import Arena, Reference, Task
+from bridgebench.files.typed import Typed
+
+_MODELS: dict[str, type[Typed]] = {"task": Task, "reference": Reference, "arena": Arena, "models": Roster}
+
+
+def schema_files() -> dict[str, bytes]:
+    """Each schema, by its path in a workspace."""
+    return {
+        f"schemas/{name}.schema.json": json.dumps(_schema(model), indent=2).encode() + b"\n"
+        for name, model in _MODELS.items()
+    }
+
+
+def _schema(model: type[Typed]) -> dict[str, Any]:
+    schema = model.model_json_schema()
+    if model is Roster:  # A validator reads this word before the types see it.
+        for key in ("temperature", "reasoningEffort"):
+            schema["$defs"]["RequestSettings"]["properties"][key]["anyOf"].append({"const": OMIT})
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

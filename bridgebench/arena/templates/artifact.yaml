@@ -1,0 +1,4 @@
+  - id: $id
+    type: $type
+    label: $label
+    content: $content

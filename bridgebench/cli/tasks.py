@@ -1,0 +1,108 @@
+"""`bb tasks`."""
+
+from pathlib import Path
+
+import click
+
+from bridgebench.cli.common import category_option, current_workspace, note, say
+from bridgebench.errors import CheckFailed
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.group("tasks")
+def command() -> None:
+    """Validate, write and retire tasks.
+
+    \b
+    Example: bb tasks validate
+    """
+
+
+@command.command()
+@category_option()
+@click.option("--file", "files", type=_FILE, multiple=True, help="Only this task, reference or arena.yaml. Repeats.")
+def validate(category: str | None, files: tuple[Path, ...]) -> None:
+    """Report every fault in the packs, with its file and line. It needs no key and no reference.
+
+    \b
+    Example: bb tasks validate --category reasoning
+    """
+    from bridgebench.arena.validate import validate_file, validate_packs
+
+    workspace = current_workspace()
+    results = [validate_file(workspace, _located(path), category) for path in files]
+    results = results or validate_packs(workspace, category)
+    for result in results:
+        for problem in result.faults + result.unwritten:
+            say(str(problem._replace(path=_shown(problem.path))))
+        say(f"{'FAILED' if result.faults else 'draft' if result.unwritten else 'ok'}  {result.summary}")
+    if faults := sum(len(result.faults) for result in results):
+        raise CheckFailed(f"Found {faults} fault{'s' * (faults > 1)}.")
+
+
+@command.command()
+@click.argument("task_id", metavar="ID")
+@click.argument("files", metavar="[FILE]...", type=_FILE, nargs=-1)
+@category_option("custom", "The arena, which is made if it is new.")
+@click.option("--file", "more_files", type=_FILE, multiple=True, help="The same as a FILE. Repeats.")
+@click.option("--cluster", help="The kind of task. By default the arena's emptiest cluster.")
+@click.option("--title", help="By default made from the id.")
+@click.option("--prompt", help="The questions, if you do not want to write them in the file.")
+@click.option("--answer", help="The expected resolution, likewise.")
+@click.option("--open", "is_open", is_flag=True, help="Publish the reference with the results, instead of hiding it.")
+def new(
+    task_id: str,
+    files: tuple[Path, ...],
+    more_files: tuple[Path, ...],
+    category: str,
+    is_open: bool,
+    **texts: str | None,
+) -> None:
+    """Write a commented task and its reference. Each FILE becomes an artifact, which is published with the task.
+
+    \b
+    Example: bb tasks new retry-budget worker.py worker.log --category backend
+    """
+    from bridgebench.arena.newtask import Draft, new_task
+    from bridgebench.arena.packfolder import PackFolder
+    from bridgebench.arena.validate import validate_packs
+
+    folder = PackFolder(current_workspace(), category)
+    draft = Draft(task_id, [_located(path) for path in files + more_files], open=is_open, **texts)
+    for path in new_task(folder, draft):
+        say(f"Wrote {_shown(path)}")
+    note("The reference is open: it will be published." if is_open else "The reference is hidden: keep a backup of it.")
+    (result,) = validate_packs(folder.workspace, category)
+    for problem in result.faults + result.unwritten:
+        note(str(problem._replace(path=_shown(problem.path))))
+    note(f"Next: bb tasks validate --category {category}, then bb run --category {category} --dry-run")
+
+
+@command.command()
+@click.argument("task_id", metavar="ID")
+@category_option(help="The arena, if several have a task of this id.")
+def retire(task_id: str, category: str | None) -> None:
+    """Stop playing a task and reveal its reference, which the audit and the site match to the recorded hash.
+
+    \b
+    Example: bb tasks retire retry-budget
+    """
+    from bridgebench.arena.retire import arena_of, retire_task
+
+    folder = arena_of(current_workspace(), task_id, category)
+    done = retire_task(folder, task_id)
+    for path in done.written:
+        say(f"Wrote {_shown(path)}")
+    say(f"{task_id} is retired from {folder.name}, and its reference is open.")
+    if done.still_hidden:
+        note(f"The reference of version {', '.join(done.still_hidden)} was another file, and stays hidden.")
+
+
+def _located(path: Path) -> Path:
+    """A relative path starts at the current folder or, if nothing is there, at the workspace."""
+    return path if path.exists() else current_workspace().root / path
+
+
+def _shown(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
