@@ -48,7 +48,7 @@ class Draft:
 
 
 def new_task(folder: PackFolder, draft: Draft) -> list[Path]:
-    """Write the task, its reference and a new or changed `arena.yaml`, and return those. On an error none is written."""
+    """Write and return the task, its reference and a new or changed `arena.yaml`. On an error none is written."""
     if folder.name_fault:
         raise InputError(f"{folder.name_fault}.")
     task_path = folder.own / "public" / f"{draft.id}.yaml"
@@ -62,7 +62,9 @@ def new_task(folder: PackFolder, draft: Draft) -> list[Path]:
         category=_scalar(folder.name),
         cluster=_scalar(cluster),
         title=_scalar(draft.title or _as_title(draft.id)),
-        prompt=_block(draft.prompt or f"{UNWRITTEN} Set the scene, then ask.\n1. First question.\n2. Second question.\n"),
+        prompt=_block(
+            draft.prompt or f"{UNWRITTEN} Set the scene, then ask.\n1. First question.\n2. Second question.\n"
+        ),
         artifacts="".join(artifacts.values()).removesuffix("\n"),
     )
     reference = _filled(
@@ -110,7 +112,9 @@ def _place_in_arena(folder: PackFolder, wanted: str | None) -> tuple[str, bytes 
         return wanted or min(clusters, key=sizes.__getitem__), None
     if near := did_you_mean(wanted, clusters):
         raise InputError(f"There is no cluster '{wanted}'{near}.", f"If it is new, add it to {folder.own_arena_file}.")
-    return wanted, edited_yaml(folder.arena_file, Arena, lambda keys: keys[key_as_typed(keys, "clusters")].append(wanted))
+    return wanted, edited_yaml(
+        folder.arena_file, Arena, lambda keys: keys[key_as_typed(keys, "clusters")].append(wanted)
+    )
 
 
 def _prepare(folder: PackFolder, hidden_folder: Path | None) -> None:
@@ -118,7 +122,9 @@ def _prepare(folder: PackFolder, hidden_folder: Path | None) -> None:
     # A first task of one's own would hide the bundled ones, since a pack comes from one place.
     files = {} if folder.public.parent == folder.own else pack_files(workspace, folder.public.parent)
     if not (workspace.root / ".gitattributes").exists():
-        files[f"tasks/{folder.name}/.gitattributes"] = b"# Tasks are hashed, so Git must keep their line ends.\n* -text\n"
+        files[f"tasks/{folder.name}/.gitattributes"] = (
+            b"# Tasks are hashed, so Git must keep their line ends.\n* -text\n"
+        )
     # A private folder elsewhere is usually a repository of its own, which is there to keep the references.
     if hidden_folder and hidden_folder.resolve().is_relative_to(workspace.root):
         files[str(hidden_folder / ".gitignore")] = b"*\n"

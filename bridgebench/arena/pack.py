@@ -1,6 +1,6 @@
 """Reads an arena's tasks and references from a workspace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bridgebench.arena.manifest import Manifest
@@ -9,7 +9,6 @@ from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task
 from bridgebench.errors import InputError
-from bridgebench.files.typed import MAX_FAULTS_SHOWN
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.workspace import Workspace
 

@@ -96,7 +96,10 @@ class CheckedTask:
     @property
     def unwritten(self) -> list[Problem]:
         """What `bb tasks new` left to be written."""
-        parts: list[tuple[CheckedFile[Any] | None, str]] = [(self.public, "prompt"), (self.reference, "expectedResolution")]
+        parts: list[tuple[CheckedFile[Any] | None, str]] = [
+            (self.public, "prompt"),
+            (self.reference, "expectedResolution"),
+        ]
         return [
             Problem(file.path, file.line_of(key), f"{key} is still to be written: replace the text marked {UNWRITTEN}")
             for file, key in parts

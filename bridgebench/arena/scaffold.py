@@ -10,7 +10,13 @@ from bridgebench.files.atomic import write_atomic
 from bridgebench.workspace import BUNDLED, Workspace
 
 _GIT_FILES = {
-    ".gitignore": ("# The built site, keys, hidden references and derived files.", "/public/", ".env", "private/", "snapshot.json"),
+    ".gitignore": (
+        "# The built site, keys, hidden references and derived files.",
+        "/public/",
+        ".env",
+        "private/",
+        "snapshot.json",
+    ),
     ".gitattributes": (
         "# These files are hashed or signed, so Git must never convert their line ends.",
         "tasks/** -text",
