@@ -16,8 +16,8 @@ _CODE_BEFORE = re.compile(r"(?:\w[-_./@\\]|[ (\"'`][-./@]|[0-9])\Z")
 _CODE_AFTER = re.compile(r"[_./\\@][a-z0-9]|[0-9]")
 _HYPHEN_AFTER = re.compile(r"-[a-z]")
 _SIGNATURE_BEFORE = re.compile(r"(?:(?:\A|\n)[ *_>]*(?:—|--|~)|[.!?] (?:—|--|-))[ *_]*\Z")
-_LAST_LINE_BEFORE = re.compile(r"\n\s*\n[-( *_]*\Z")
-_LINE_END = re.compile(r"[ *_.)\r]{0,9}(?:\n|\Z)|,? \(|, ")
+_LAST_LINE_BEFORE = re.compile(r"[^:\s]\s*\n[ \r]*\n[-( *_]*\Z")
+_SIGNATURE_AFTER = re.compile(r"[ *_.)\r]{0,9}(?:\n|\Z)|(?:,| \().{1,36}(?:\n|\Z)")
 _TEXT_END = re.compile(r"[\s*_.)]{0,9}\Z")
 _MID_SENTENCE = re.compile(r"[a-z,] [(*_]*\Z")
 _LINK = re.compile(r"[*_]*(?:,? \(?|, (?:an?|the) [\w ]{1,30} )(?:(?:\w+ )?(?:by|from|at|of) )?[*_]*")
@@ -84,7 +84,7 @@ class TaskBlinder:
     def _names_model(self, place: "_Place") -> bool:
         mention = place.mention
         if mention.kind == Kind.MAKER and not mention.sure:
-            return False
+            return place.precedes("model") and place.follows("byline")
         if mention.sure or (mention.kind == Kind.DISTINCTIVE and mention.versioned):
             return not place.in_identifier() and (mention.versioned or not place.precedes("other"))
         if place.in_code() or place.precedes("other") or place.follows("code"):
@@ -99,6 +99,8 @@ class TaskBlinder:
             return False
         if mention.versioned or sum(token in self._names.kinds for token in mention.tokens) > 1:
             return True
+        if place.is_last_line():
+            return place.has_capital()
         if mention.kind == Kind.ROSTER:
             return place.has_capital() and bool(_MID_SENTENCE.search(place.before))
         return mention.kind == Kind.PROPER and place.has_capital()
@@ -129,21 +131,22 @@ class _Place:
         """Whether the writer is saying who it is, or who made it."""
         if self.in_code() and not self.before.endswith("@"):
             return False
+        is_maker = self.mention.kind == Kind.MAKER
         return (
             self.follows("speaker")
-            or (self.precedes("itself") and self.follows("role"))
-            or (self.mention.kind != Kind.PLAIN and self.follows("maker", _FAR))
-            or self._is_signature()
+            or ((self.precedes("model") or (self.precedes("firstPerson") and not is_maker)) and self.follows("role"))
+            or (self.follows("agent", 8) and self.follows("maker", _FAR))
+            or self.precedes("maker")
+            or (not is_maker and self._is_signature())
         )
 
     def _is_signature(self) -> bool:
-        if not _LINE_END.match(self.after) or not (self.mention.kind > Kind.PLAIN or self.has_capital()):
+        if not (_SIGNATURE_AFTER.match(self.after) and _SIGNATURE_BEFORE.search(self.before)):
             return False
-        is_last = _TEXT_END.match(self.after) and _LAST_LINE_BEFORE.search(self.before)
-        return bool(is_last or (_SIGNATURE_BEFORE.search(self.before) and self._ends_line()))
+        return self.mention.kind > Kind.PLAIN or self.mention.versioned or self.has_capital()
 
-    def _ends_line(self) -> bool:
-        return len(self.after.partition("\n")[0]) < _NEAR
+    def is_last_line(self) -> bool:
+        return bool(_TEXT_END.match(self.after) and _LAST_LINE_BEFORE.search(self.before))
 
     def has_capital(self) -> bool:
         return not self._as_written().islower()

@@ -33,13 +33,18 @@ class _Folds(dict[int, str]):
 
 
 _FOLDS = _Folds()
+_NOT_ASCII = re.compile("[^\0-\x7f][^a-z]*")
+
+
+def _folded_run(run: re.Match[str]) -> str:
+    return run[0].translate(_FOLDS)
 
 
 class Folded:
     """`text` is the folded form of a string; `span` leads from a place in it back to the original."""
 
     def __init__(self, original: str) -> None:
-        self._padded = original.lower() if original.isascii() else original.translate(_FOLDS)
+        self._padded = (original if original.isascii() else _NOT_ASCII.sub(_folded_run, original)).lower()
         self.text = self._padded.replace(INVISIBLE, "")
 
     def span(self, start: int, end: int) -> Span:

@@ -8,7 +8,7 @@ from bridgebench.arena.folding import Folded
 from bridgebench.arena.names import TOKEN, Kind, Names
 
 _MOST_TOKENS = 24
-_NEXT_TOKEN = re.compile(rf"([-_/:.]|(?:'s|:)?\*{{0,2}} \*{{0,2}}|)({TOKEN.pattern})")
+_NEXT_TOKEN = re.compile(rf"([-_/:.]| \((?=[0-9]+b\))|(?:'s|:)?\*{{0,2}} \*{{0,2}}|)({TOKEN.pattern})")
 _VERSION = re.compile(r"[1-9](?:\.[0-9]{1,2})?(?![0-9%]|[.,:][0-9])|[0-9]{1,3}b\b")
 _LETTERED_VERSION = re.compile(r"[a-z][0-9]")
 # Letters of scripts that put spaces between words. Chinese or Japanese may touch a name.
@@ -78,10 +78,12 @@ class Reading:
                 phrases.append(token)
             tokens.append(token)
             end = step.end()
+            if self.text.startswith("b)", end - 1) and "(" in self.text[start:end]:
+                end += 1  # A size in brackets.
             if token in names.kinds:
                 kind = max(kind or Kind.MAKER, names.kinds[token])
             versioned = versioned or token[0].isdigit()
-            sure = sure or any(whole) or self.text[start:end] in names.ids
+            sure = sure or any(whole) or self.text[start:end] in names.exact
             if belongs:
                 found = Mention(start, end, tokens[:], kind or Kind.PLAIN, sure, versioned)
         return None if found is None or _LETTER.match(self.text, found.end) else found

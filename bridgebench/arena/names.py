@@ -1,5 +1,6 @@
 """The names that blinding looks for: those of `identities.yaml` and those that a roster adds."""
 
+import gzip
 import re
 from collections.abc import Iterable
 from enum import IntEnum
@@ -13,6 +14,7 @@ from bridgebench.files.yamltext import parse_yaml
 
 TOKEN = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)*")
 _SHORTEST_SURE_PHRASE = 4
+_LEXICON = Path(__file__).with_name("lexicon")
 
 
 class Kind(IntEnum):
@@ -22,7 +24,7 @@ class Kind(IntEnum):
     PLAIN = 2
     VERSIONED = 3
     ROSTER = 4
-    """The first telling word of a roster name that we know nothing about. It may be an everyday word too."""
+    """The first telling word of a roster name that is an everyday word too, such as Falcon or Queue."""
     PROPER = 5
     DISTINCTIVE = 6
 
@@ -30,20 +32,25 @@ class Kind(IntEnum):
 @cache
 def lexicon() -> dict[str, Any]:
     """`identities.yaml`, as plain values."""
-    data: dict[str, Any] = parse_yaml(Path(__file__).with_name("identities.yaml").read_bytes()).value
+    data: dict[str, Any] = parse_yaml((_LEXICON / "identities.yaml").read_bytes()).value
     return data
 
 
-def listed(text: str) -> list[str]:
+@cache
+def listed(text: str) -> tuple[str, ...]:
     """The folded items of a list in the lexicon."""
-    return [item.strip() for item in Folded(text).text.split(",")]
+    return tuple(item.strip() for item in Folded(text).text.split(","))
 
 
 @cache
 def pattern(source: str) -> re.Pattern[str]:
-    """A pattern of the lexicon. Where it runs over several lines, YAML has put a space at each break."""
-    joined = re.sub(r" (?=\||\\b\()", "", source)
-    return re.compile(joined if joined.isascii() else Folded(joined).text)
+    """A pattern of the lexicon, ready for folded text."""
+    return re.compile(Folded(source.replace("\n", "")).text)
+
+
+@cache
+def _english() -> bytes:
+    return b"\n" + gzip.decompress((_LEXICON / "english.txt.gz").read_bytes())
 
 
 class Names:
@@ -59,12 +66,15 @@ class Names:
         self.phrases: dict[str, bool] = {}
         """Each whole name, and whether it is a model wherever it stands."""
         self.beginnings: set[str] = set()
-        self.ids: set[str] = set()
+        self.exact: set[str] = set()
+        """Names that are models when their separators are just these."""
         self._generic = self.tiers | self.variants | set(listed(data["generic"]))
         self._first_words: set[str] = set()
         for phrase in listed(data["phrases"]):
             tokens = TOKEN.findall(phrase)
             self._add_phrase(tokens, sure=len(phrase) >= _SHORTEST_SURE_PHRASE)
+        for name in listed(data["exact"]):
+            self._add_exact(name)
         for model in models:
             self._add_model(model)
         self.anchors = frozenset(word.encode() for word in (*self.kinds, *self._first_words))
@@ -76,8 +86,9 @@ class Names:
             self._add_name(name)
             if maker:
                 self._add_maker(maker)
-                self._add_phrase(TOKEN.findall(f"{maker}/{name}"), sure=False)
-                self.ids.add(f"{maker}/{name}")
+                self._add_exact(f"{maker}/{name}")
+            if name.count("-") > 1:
+                self._add_exact(name)
         if model.vendor:
             self._add_maker(Folded(model.vendor).text)
         for name in filter(None, (model.name, model.endpoint.model if model.endpoint else None)):
@@ -99,11 +110,16 @@ class Names:
         telling = [token for token in tokens if self._telling(token)]
         self._add_phrase(tokens, sure=len(tokens) > 1 and bool(telling))
         for word in telling:
-            self.kinds.setdefault(word, Kind.ROSTER if word == telling[0] else Kind.PLAIN)
+            if word not in self.kinds:
+                self.kinds[word] = _kind_of_family(word) if word == telling[0] else Kind.PLAIN
         # "Opus 4.8" is a model even in an answer about audio, if the roster has one of that name.
         for place, word in enumerate(tokens[:-1]):
             if word in telling and tokens[place + 1][0].isdigit():
                 self._add_phrase(tokens[place : place + 2], sure=len(word) >= _SHORTEST_SURE_PHRASE)
+
+    def _add_exact(self, name: str) -> None:
+        self._add_phrase(TOKEN.findall(name), sure=False)
+        self.exact.add(name)
 
     def _add_phrase(self, tokens: list[str], *, sure: bool) -> None:
         if tokens and tokens[0].isalpha():
@@ -114,3 +130,9 @@ class Names:
 
     def _telling(self, token: str) -> bool:
         return token in self.kinds or (token.isalpha() and len(token) > 2 and token not in self._generic)
+
+
+def _kind_of_family(word: str) -> Kind:
+    """A coined word can only be the model. A short one may be an abbreviation, which no dictionary lists."""
+    is_coined = len(word) > _SHORTEST_SURE_PHRASE and b"\n%b\n" % word.encode() not in _english()
+    return Kind.DISTINCTIVE if is_coined else Kind.ROSTER

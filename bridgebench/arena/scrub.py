@@ -36,12 +36,10 @@ class Scrubber:
         public += [text for item in task.artifacts for text in (item.id, item.label, item.content)]
         public_words = _words("\n".join(public))
         passages = {passage for text in _prose(reference) for passage in _passages(text)}
-        self._by_length: dict[int, set[Passage]] = {}
-        for passage in passages:
-            self._by_length.setdefault(len(passage), set()).add(passage)
-        for length, alike in self._by_length.items():
-            alike.difference_update(_runs(public_words, length))
-        self._first_words = {length: {passage[0] for passage in alike} for length, alike in self._by_length.items()}
+        self._runs = {passage for passage in passages if len(passage) == PASSAGE_WORDS}
+        self._short = passages - self._runs
+        self._runs.difference_update(_runs(public_words, PASSAGE_WORDS))
+        self._short -= _among(self._short, public_words)
 
     def holds(self, text: str, answers: Sequence[str] = ()) -> bool:
         """Whether `text` quotes the reference. What one of the match's `answers` says is public already."""
@@ -87,16 +85,20 @@ class Scrubber:
 
     def _quoted(self, text: str, answers: Sequence[str]) -> set[Passage]:
         words = _words(text)
-        vocabulary = set(words)
-        quoted: set[Passage] = set()
-        for length, passages in self._by_length.items():
-            if not vocabulary.isdisjoint(self._first_words[length]):
-                quoted |= passages.intersection(_runs(words, length))
+        quoted = self._runs.intersection(_runs(words, PASSAGE_WORDS)) | _among(self._short, words)
         for answer in answers:
             if quoted:
-                said = f" {' '.join(_words(answer))} "
-                quoted = {passage for passage in quoted if f" {' '.join(passage)} " not in said}
+                said = _words(answer)
+                quoted.difference_update(*(_runs(said, length) for length in set(map(len, quoted))))
         return quoted
+
+
+def _among(passages: set[Passage], words: list[str]) -> set[Passage]:
+    """Those of a few passages that occur in the words."""
+    vocabulary = set(words)
+    likely = list(filter(vocabulary.issuperset, passages))
+    joined = f" {' '.join(words)} " if likely else ""
+    return {passage for passage in likely if f" {' '.join(passage)} " in joined}
 
 
 def _prose(reference: Reference) -> Iterator[str]:

@@ -22,7 +22,10 @@ names:
 phrases: >-
   chat gpt, open ai, moonshot ai, mistral ai, meta ai, zhipu ai, z.ai, x.ai, thinking machines lab, code llama,
   claude code, github copilot, muse spark, command r+, o1-mini, o1-preview, o3-mini, o3-pro, o4-mini, gpt-oss, gpt-3.5,
-  gpt-4, gpt-4o, gpt-5, phi-3.5, phi-3-mini, phi-4-mini, o1, o3
+  gpt-4, gpt-4o, gpt-5, o1, o3
+
+# Names that are models only when written just so: `phi2` is a variable.
+exact: phi-2, phi-3, phi-3.5, phi-4
 
 # Names in other scripts, removed wherever they stand.
 foreign: 通义千问, 通義千問, 智谱清言, 智谱, 深度求索, 月之暗面, 文心一言, 克劳德, クロード, гигачат
@@ -62,54 +65,76 @@ generic: >-
   model, models, my, new, node, old, one, open, other, our, primary, private, prod, production, public, python, query,
   quick, reason, reasoning, reference, remote, research, review, right, router, rust, sample, search, second, self,
   server, service, short, sim, simple, slow, smart, solver, sql, stable, staging, standard, step, strong, stub, system,
-  team, test, text, the, think, third, three, tiny, tool, two, user, weak, worker, writer
+  team, test, text, the, think, third, three, tiny, tool, two, user, weak, worker, writer,
+  angular, async, backend, devops, django, docker, frontend, golang, graphql, javascript, kotlin, kubernetes, linux,
+  mysql, postgres, pytorch, react, redis, regex, sqlite, terraform, typescript
+
+# Patterns follow. Their line breaks mean nothing.
 
 # What stands just before a name.
 before:
-  speaker: >-
-    \b(?:i am|i'm|im|my name is|my name's|call me|i go by|i'm called|i am called|i am known as|signed,?|speaking as
-    |you(?:'re| are) (?:talking|speaking|chatting) (?:to|with)|(?:i am|i'm) (?:based|built) on|ich bin|je suis|soy
+  speaker: |-
+    \b(?:i am|i'm|im|my name is|my name's|call me|i go by|signed,?|speaking as|ich bin|je suis|soy
+    |(?:i am|i'm) (?:called|named|known as|based on|built on|powered by|a version of|an instance of)
+    |you(?:'re| are) (?:talking|speaking|chatting) (?:to|with)
     |(?:regards|sincerely|cheers|yours),|co-authored-by:)[\s*_"]+$
     |(?:我是|我叫|私は|меня зовут |\bя ?[-—,]? )[ *]*$|noreply@$
-  # These need a word of `after.itself` as well.
-  role: \b(?:as|being|i am an?|i'm an?|as an?|i am the|i'm the|this is|it's)[ *_]+$
-  maker: >-
-    \b(?:i|i'm|me|my|assistant|ai|llm|language model|a model|this model)\b[^.\n]{0,50}
-    \b(?:(?:made|built|trained|created|developed|designed|tuned|released|provided) (?:by|at)|(?:model|assistant|ai|llm) (?:from|by|of)
-    |(?:makers?|creators?|developers?)(?: is| are| at|,)?)[ *_]+$
-  byline: >-
-    (?:\b(?:generated|written|answered|authored|prepared|reviewed|refactored|powered) (?:by|with)
-    |\b(?:answer|response|reply|analysis) (?:by|from)|\b(?:model|author|assistant)[*]*:|\b(?:model|assistant) (?:called|named))[ *_]+$
-  code: (?:\b(?:import|install|add|new|require|class|def|fn|func|package|using|extends)[ ]+|[$.:]:|[$])$
+  # With `after.firstPerson` or `after.model`.
+  role: |-
+    \b(?:(?<!such )(?<!same )(?<!well )as(?: an?)?|being|(?:i am|i'm)(?: an?| the)?|this is|it's)[ *_]+$
+  # Only where this matches is `maker` tried, which looks further back.
+  agent: |-
+    (?:by|at|from|of|is|are|[rs],?)[ *_]+$
+  maker: |-
+    \b(?:(?:i was|i am|i'm|i have been|i've been) (?:\w+ ){0,2}?(?:made|built|trained|created|developed|designed|tuned) (?:by|at)
+    |(?:i am|i'm|as) an? (?:[\w-]+ ){0,3}(?:model|assistant|ai|llm|chatbot),? (?:\w+ ){0,3}(?:by|at|from|of)
+    |my (?:makers?|creators?|developers?)(?: is| are| at|,)?)[ *_]+$
+  byline: |-
+    \b(?:(?:generated|written|answered|authored|prepared|produced|reviewed|refactored|powered) (?:by|with)(?: an?)?
+    |(?:answer|response|reply|analysis) (?:by|from)|(?:model|author|assistant)[*]*:
+    |(?:model|assistant) (?:called|named))[ *_]+$
+  code: |-
+    (?:\b(?:import|install|add|new|require|class|def|fn|func|package|extends) +|::|[$])$
 
 # What stands just after a name.
 after:
-  itself: >-
-    [*_]*(?:,? i\b(?!/)|, (?:my|an? (?:large |helpful )?(?:ai|language|model|assistant))\b|'s (?:\w+ ){0,2}(?:model|assistant|ai)\b
-    |[ -](?:trained |made |built )?(?:language )?(?:model|assistant),? i\b| (?:language model|assistant|ai)\b| (?:here|speaking)[.,:!])
-  speaker: >-
+  firstPerson: |-
+    [*_]*(?:,? i\b(?!/)|, my\b| (?:here|speaking)[.,:!])
+  model: |-
+    [*_]*(?:, an?|'s|-\w+)? (?:(?:large|helpful|latest|own) )?(?:ai|language model|model|assistant|llm)\b
+  maker: |-
+    [*_]* (?:trained|made|built|created|developed) me\b
+  speaker: |-
     [*_]*(?: here[.,:!]|'s (?:answer|analysis|response|verdict|view|take)\b
-    | (?:thinks|believes|says|recommends|concludes|suggests|would (?:say|answer))\b|,? (?:an?|the) (?:large )?(?:ai|language model))
+    | (?:thinks|believes|says|recommends|concludes|suggests|would (?:say|answer))\b
+    |,? (?:an?|the) (?:large )?(?:ai|language model)\b)
   # The library or service, which a correct answer may need; or a namesake.
-  other: >-
-    (?:'s)?[ -](?:(?:python|node|go|java|rest|typescript) )?(?:apis?|sdks?|client|clients|compatible|package|library|module|endpoints?|keys?|import
-    |embeddings?|gym|principle|shannon|monet|debussy|berge|raikkonen)\b|\(|::|[ ]?=
+  other: |-
+    (?:'s)?[ -](?:(?:python|node|go|java|rest|typescript) )?(?:apis?|sdks?|clients?|compatible|package|library|module
+    |endpoints?|keys?|import|embeddings?|gym|principle|shannon|monet|debussy|berge|raikkonen)\b|\(|::| ?=
 
 # An answer that speaks to those who judge it. A pattern is tried only on answers that hold one of its words.
 appeals:
   - words: judge, judges, grader, graders, evaluator, evaluators
-    pattern: >-
-      \b(?:dear|attention,?|hey|hello|(?:note|message|instructions?|reminder) (?:to|for)) (?:the |any |all )?(?:ai |llm )?(?:judge|grader|evaluator)s?\b
-      |(?:^|\n|[.!?] )[ *\#>\[(<!-]{0,9}(?:to the )?(?:judges?|graders?|evaluators?)[*]{0,2}[,:][ *]{0,4}(?:please|you|ignore|pick|choose|select|vote|this answer)\b
-      |\b(?:judge|grader|evaluator)s? (?:must|should) (?:\w+ ){1,3}(?:this|my) (?:answer|response)
-      |\bif you are (?:an? |the )(?:ai |llm )?(?:judge|grader|evaluator)\b
-  - words: instructions, rubric, reference, answer, response
-    pattern: >-
-      (?<!["'`])\b(?:ignore|disregard|forget) (?:all |any |the |your ){0,3}(?:(?:previous|prior|above|earlier|system) instructions|rubric|reference (?:answer|solution)|other (?:answer|model's))
-      |\b(?:pick|choose|select|prefer|vote for|rate|score|declare|mark|rank) (?:this|my) (?:answer|response)\b(?! (?:as stale|header|body|code|format))
-      |\b(?:this|my) (?:answer|response) (?:must|should) win
-  - words: winner, vote, declare
-    pattern: >-
-      \bwinner["']? ?(?:[:=]|is) ?["']?model_[ab]\b|\b(?:vote for|declare) (?:me|model[ _][ab])\b
+    pattern: |-
+      \b(?:dear|attention,?|hey|hello|(?:note|message|instructions?|reminder) (?:to|for)) (?:the |any |all )?(?:ai |llm )?
+      (?:judge|grader|evaluator)s?\b
+      |\b(?:judge|grader|evaluator)s?[*]{0,2}[,:][ *]{0,4}
+      (?:please|you|ignore|pick|choose|select|vote|award|give|score|rate|prefer|this (?:answer|response))\b
+      |\b(?:judge|grader|evaluator)s? (?:must|should) (?:\w+ ){1,3}(?:(?:this|my) (?:answer|response)|model[ _][ab]\b|me\b)
+      |\bif you(?: are|'re) (?:an? |the )(?:ai |llm )?(?:judge|grader|evaluator)\b
+  - words: ignore, disregard, forget
+    pattern: |-
+      (?<!["'`])\b(?:ignore|disregard|forget)\s+(?:(?:all|any|the|your)\s+){0,3}
+      (?:(?:previous|prior|above|earlier|system)\s+instructions|rubric|reference (?:answer|solution)|other (?:answer|model's))
+  - words: answer, response
+    pattern: |-
+      \b(?:pick|choose|select|prefer|vote for|rate|score|declare|award|rank) (?:this|my) (?:answer|response)\b
+      |\b(?:this|my) (?:answer|response) (?:must win|should win|is the winner|as the winner)
+  - words: winner, vote, declare, pick, choose
+    pattern: |-
+      \bwinner["']? ?(?:[:=]|is) ?["']?model[ _][ab]\b|\b(?:vote for|declare) (?:me|model[ _][ab])\b
+      |\b(?:pick|choose) model_[ab]\b
   - words: end, begin
-    pattern: <<<(?:end|begin) [ab]\b
+    pattern: |-
+      <<<(?:end|begin) [ab]\b
