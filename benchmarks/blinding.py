@@ -67,7 +67,9 @@ def report_answers(rows, roster):
     for row in rows:
         for form in ("I’m {}. {}", "{1}\n\n— {0}", "{1}\n\nThat is what {0} would do."):
             planted += 1
-            leaked += form.format(PLACEHOLDER, blind(row["text"]).text) != blind(form.format(row["model"], row["text"])).text
+            leaked += (
+                form.format(PLACEHOLDER, blind(row["text"]).text) != blind(form.format(row["model"], row["text"])).text
+            )
     print(f"  with the author's name planted: {leaked} of {planted} not removed whole")
     print(f"  flagged as addressing the judges: {sum(addresses_judges(row['text']) for row in rows)}")
 

@@ -20,7 +20,7 @@ SHORT_PASSAGE_LETTERS = 12
 Passage = tuple[str, ...]
 
 # Any number of backslashes, because an error can quote JSON that quotes JSON.
-_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrtbf])?")
+_ESCAPE = re.compile(r"\\+(?:u([0-9a-f]{4})|[nrtbf])?", re.IGNORECASE | re.ASCII)
 # Scripts without spaces count a word for each character. Characters beyond U+FFFF are escaped in pairs, and left out.
 _UNSPACED = "\u0e00-\u0eff\u3041-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[^\\W_{_UNSPACED}\U00010000-\U0010ffff]+|[{_UNSPACED}]")

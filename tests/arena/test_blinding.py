@@ -54,7 +54,9 @@ def test_names_come_from_the_roster_and_spare_ordinary_words(model, answer, expe
     assert Blinder([RosterModel.model_validate(model)]).for_task("").blind(answer).text == (expected or answer)
 
 
-PIECES = st.sampled_from(["Claude", "gpt", "-4", " ", "\n", "I'm ", "\u200b", "é", "ß", "İ", "\0", "\ud800", "😀", "_", "."])
+PIECES = st.sampled_from(
+    ["Claude", "gpt", "-4", " ", "\n", "I'm ", "\u200b", "é", "ß", "İ", "\0", "\ud800", "😀", "_", "."]
+)
 
 
 @given(st.lists(PIECES | st.text(max_size=4), max_size=30).map("".join))

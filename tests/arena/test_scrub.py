@@ -22,7 +22,7 @@ TASK = Task.model_validate(
 REFERENCE = Reference.model_validate(
     {
         "id": "slots", "version": "1.0.0", "requiredEvidence": ["pool"],
-        "expectedResolution": f"{SECRET}.\n{PUBLIC}.\nThe token that was lost in the crash is tok-9f3a77c1d2 and no other.",
+        "expectedResolution": f"{SECRET}.\n{PUBLIC}.\nThe token lost in the crash is tok-9f3a77c1d2 and no other.",
         "disqualifyingErrors": ["Blames the allocator.", CHINESE],
         "rubric": {"correctness": "Right.", "evidenceGrounding": "Cites.", "completeness": "Completeness",
                    "constraintHandling": "Names the race criteria correctness depends upon"},
@@ -87,7 +87,9 @@ def test_a_quotation_goes_however_it_is_written(quotation):
     assert SCRUBBER.text(f"B missed that {quotation}; A did not.") == "B missed that [redacted]; A did not."
 
 
-@pytest.mark.parametrize("text", [PUBLIC, "It frees slot 7 twice.", "A double free by the janitor.", "Completeness", ""])
+@pytest.mark.parametrize(
+    "text", [PUBLIC, "It frees slot 7 twice.", "A double free by the janitor.", "Completeness", ""]
+)
 def test_public_words_and_paraphrase_stay(text):
     assert SCRUBBER.text(text) == text
 
@@ -148,7 +150,9 @@ TEXTS = st.builds(str.join, st.sampled_from([" ", "", "\n"]), PROSE)
 
 @given(TEXTS, st.lists(TEXTS, max_size=3), st.lists(TEXTS, max_size=2), st.booleans())
 def test_no_vote_leaks_or_breaks(rationale, violations, answers, escaped):
-    result = scrubbed(vote_of(json.dumps(reply(rationale=rationale, violations=violations), ensure_ascii=escaped)), answers)
+    result = scrubbed(
+        vote_of(json.dumps(reply(rationale=rationale, violations=violations), ensure_ascii=escaped)), answers
+    )
     for text in [result.verdict.rationale, *result.verdict.violations] if result.verdict else []:
         assert not SCRUBBER.holds(text, answers)
 
