@@ -23,7 +23,6 @@ def edited_yaml(path: Path, model: type[Typed], change: Callable[[Any], None]) -
     editor.preserve_quotes = True
     editor.width = 1 << 20
     editor.indent(mapping=2, sequence=4, offset=2)
-    editor.line_break = "\r\n" if b"\r\n" in data else "\n"  # type: ignore[assignment]
     try:
         document = editor.load(data.replace(b"\r\n", b"\n"))
     except (YAMLError, ValueError) as error:
@@ -32,7 +31,7 @@ def edited_yaml(path: Path, model: type[Typed], change: Callable[[Any], None]) -
     edited = io.BytesIO()
     editor.dump(document, edited)
     read_yaml(path, model, edited.getvalue())
-    return edited.getvalue()
+    return edited.getvalue().replace(b"\n", b"\r\n" if b"\r\n" in data else b"\n")
 
 
 def key_as_typed(mapping: dict[str, Any], key: str) -> str:

@@ -10,7 +10,9 @@ from bridgebench.errors import InputError
 from bridgebench.files.typed import read_yaml
 from bridgebench.workspace import Workspace
 
-PIECES = st.sampled_from([" ", "\t", "\n", "a", "# ", "- ", "---", ": ", "$id", "\x1b", "\x85", "\u2028", "é", "😀", "null"])
+PIECES = st.sampled_from(
+    [" ", "\t", "\n", "a", "# ", "- ", "---", ": ", "$id", "\x1b", "\x85", "\u2028", "é", "😀", "null"]
+)
 TEXTS = st.lists(PIECES, min_size=1, max_size=12).map("".join).filter(str.strip)
 
 

@@ -91,7 +91,9 @@ def test_a_fault_has_its_file_and_line_and_stops_a_run(tmp_path, name, old, new,
 
 def test_one_fault_does_not_hide_the_others(tmp_path):
     task = TASK.replace("hard", "easy").replace("races", "other") + TASK[TASK.index("  - id") :]
-    workspace = write(tmp_path, FILES | {"public/first.yaml": task, "private/first.yaml": REFERENCE.replace("wor", "x")})
+    workspace = write(
+        tmp_path, FILES | {"public/first.yaml": task, "private/first.yaml": REFERENCE.replace("wor", "x")}
+    )
     assert [fault.line for fault in validate_packs(workspace, "mine")[0].faults] == [4, 5, 17, 5]
 
 
@@ -161,7 +163,9 @@ def test_upstream_packs_are_valid_as_they_are(tmp_path, shared):
 def test_an_edit_needs_a_new_version(tmp_path, name, old, new, message):
     pack = load_pack(write(tmp_path, FILES), "mine")
     (played,) = pack.tasks
-    record = SimpleNamespace(id="first", version="1.0.0", public_hash=played.public_hash, private_hash=played.private_hash)
+    record = SimpleNamespace(
+        id="first", version="1.0.0", public_hash=played.public_hash, private_hash=played.private_hash
+    )
     manifests = [SimpleNamespace(tasks=[record])]
     refuse_edited_tasks(pack, manifests)
     edited = FILES | {name: FILES[name].replace(old, new)}
