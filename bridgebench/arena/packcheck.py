@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
 from bridgebench.arena.prompts import MAX_JUDGED_ANSWER_CHARACTERS, MAX_PROMPT_CHARACTERS, Wording
 from bridgebench.arena.records import utf16_length
-from bridgebench.arena.tasks import Arena, Reference, Task, plain_arena
+from bridgebench.arena.tasks import MAX_ARTIFACTS, Arena, Reference, Task, plain_arena
 from bridgebench.files.typed import MAX_FAULTS_SHOWN, Typed, check_yaml, did_you_mean
 from bridgebench.files.yamltext import MAX_BYTES, Place
 
@@ -172,7 +172,7 @@ def check_reference(reference: CheckedFile[Reference], public: CheckedFile[Task]
     known = [artifact_id for _, artifact_id in public.texts("artifacts", "*", "id")]
     cited = reference.texts("requiredEvidence", "*") + reference.texts("deliverables", "*", "evidenceArtifactIds", "*")
     for place, artifact_id in cited:
-        if known and artifact_id not in known:
+        if 0 < len(known) <= MAX_ARTIFACTS and artifact_id not in known:
             advice = did_you_mean(artifact_id, known)
             reference.complain(place, f"the evidence '{artifact_id}' is no artifact of the task{advice}")
 

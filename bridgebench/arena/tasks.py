@@ -115,7 +115,7 @@ class Arena(Settings):
 
     title: Text | None = None
     summary: str = ""
-    clusters: Annotated[list[Text], Field(min_length=1)]
+    clusters: Annotated[list[Text], Field(min_length=1, max_length=1000)]
     balanced: bool = Field(default=False, description="Whether every cluster must hold equally many tasks.")
     prompts: Prompts
     retired: list[TaskId] = Field(default_factory=list, description="Tasks that are no longer played.")

@@ -32,6 +32,8 @@ class Typed(BaseModel):
     def _read_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
+        if len(data) > 100:
+            raise ValueError(f"has {len(data)} keys, but only these exist: {', '.join(cls._keys())}")
         spelled = {cls._spelling(key, data): value for key, value in data.items()}
         return {key: value for key, value in spelled.items() if value is not None or key not in cls._keys()}
 
@@ -52,13 +54,6 @@ class Settings(Typed):
         if sum(folded(other) == folded(key) for other in data) > 1:
             raise ValueError(f"'{key}' is given twice, in different spellings")
         return next((known for known in cls._keys() if folded(known) == folded(key)), key)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_floods(cls, data: Any) -> Any:
-        if isinstance(data, dict) and len(data) > 100:
-            raise ValueError(f"has {len(data)} keys, but only these exist: {', '.join(cls._keys())}")
-        return data
 
 
 Model = TypeVar("Model", bound=Typed)
@@ -125,7 +120,7 @@ def _describe(detail: ErrorDetails, model: type[Typed]) -> str:
     name = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in place).lstrip(".")
     match detail["type"]:
         case "missing":
-            return f"'{name}' is missing"
+            return f"'{name}' is missing or blank"
         case "extra_forbidden":
             return f"unknown key '{name}'{did_you_mean(str(place[-1]), _model_at(model, place[:-1])._keys())}"
         case "literal_error":
@@ -136,6 +131,7 @@ def _describe(detail: ErrorDetails, model: type[Typed]) -> str:
             problem = "must hold keys with values" if place or detail["input"] is not None else "is empty"
         case "string_type":
             problem = "must be text; put it in quotes if it holds ': ' or starts with a bracket"
+            problem = "is blank; for the word null, put it in quotes" if detail["input"] is None else problem
         case "string_pattern_mismatch" if form := _described_form(model, place):
             problem = f"must be {form}"
         case "list_type":

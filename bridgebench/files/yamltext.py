@@ -4,6 +4,7 @@ Scalars stay text, as in YAML 1.2's failsafe schema, so `no`, dates and `1.10` a
 validates a file decides which of them are numbers.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,12 +12,26 @@ import yaml
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 32
+MAX_VALUES = 100_000
 
 Place = tuple[str | int, ...]
 
 # libyaml ends a line at these three characters and YAML 1.2 does not, so they pass the parser in disguise.
 _DISGUISES = {"\x85": "\U0010ff00", "\u2028": "\U0010ff01", "\u2029": "\U0010ff02"}
 _NULLS = {"", "~", "null", "Null", "NULL"}
+# What the parser's own words do not make plain: a pattern, how many lines before its complaint, and the cause.
+_NO_BREAK = "there is a no-break space here, as in text copied from a web page; type a plain one"
+_SLIPS = (
+    (r" *\t", 0, "the line is indented with a tab; use spaces"),
+    (r" *```", 0, "``` is Markdown; remove the lines of the code fence"),
+    (r"[ -]*\w*:?\xa0", 0, _NO_BREAK),
+    (r"[ -]*\w*:?\xa0", 1, _NO_BREAK),
+    (
+        r"[ -]*\w+: +(?:[^\s'\"|>\[{].*:(?:\s|$)|[`@%])",
+        0,
+        "put the value in quotes: it holds ': ' or starts with a sign",
+    ),
+)
 
 
 class Fault(NamedTuple):
@@ -52,10 +67,20 @@ def parse_yaml(data: bytes) -> Document:
         problem = f"not valid YAML: {error.problem}"
         if error.context and error.context_mark:
             problem += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-        fault = Fault(error.problem_mark.line + 1 if error.problem_mark else 1, problem)
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        fault = _slip(data, line) if isinstance(error, yaml.scanner.ScannerError) else None
+        fault = fault or Fault(line, problem)
     except yaml.reader.ReaderError as error:
         fault = Fault(data.count(b"\n", 0, error.position) + 1, f"not UTF-8 text ({error.reason}); save it as UTF-8")
     return Document(faults=[fault], readable=False)
+
+
+def _slip(data: bytes, line: int) -> Fault | None:
+    lines = data.decode("utf-8-sig", "replace").split("\n")
+    for pattern, back, cause in _SLIPS:
+        if back < line <= len(lines) and re.match(pattern, lines[line - back - 1]):
+            return Fault(line - back, f"not valid YAML: {cause}")
+    return None
 
 
 class _Reader:
@@ -65,7 +90,8 @@ class _Reader:
         for character, disguise in _DISGUISES.items():
             data = data.replace(character.encode(), disguise.encode())
         self._events = yaml.parse(data, yaml.CBaseLoader)
-        self._anchors: dict[str, Any] = {}
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._values = self._characters = 0
         self._document = Document()
 
     def document(self) -> Document:
@@ -85,7 +111,11 @@ class _Reader:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise _syntax_error(f"*{event.anchor} names no anchor; put text that starts with * in quotes", event)
-            return self._anchors[event.anchor]
+            value, values, characters = self._anchors[event.anchor]
+            self._count(event, values, characters)
+            return value
+        values_before, characters_before = self._values, self._characters
+        self._count(event, 1, len(getattr(event, "value", "")))
         if isinstance(event, yaml.ScalarEvent):
             value = None if not event.style and event.value in _NULLS else event.value
             for character, disguise in _DISGUISES.items():
@@ -97,8 +127,15 @@ class _Reader:
         else:
             value = self._mapping(place)
         if event.anchor:
-            self._anchors[event.anchor] = value
+            self._anchors[event.anchor] = value, self._values - values_before, self._characters - characters_before
         return value
+
+    def _count(self, event: Any, values: int, characters: int) -> None:
+        """An alias counts as all that it repeats, or a small file could stand for an enormous one."""
+        self._values += values
+        self._characters += characters
+        if self._values > MAX_VALUES or self._characters > MAX_BYTES:
+            raise _syntax_error(f"more than {MAX_VALUES:,} values or {MAX_BYTES >> 20} MiB, aliases included", event)
 
     def _mapping(self, place: Place) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
