@@ -4,6 +4,7 @@ Real answers are read from ../shared/answers/answers.jsonl, or from the file giv
 """
 
 import json
+import random
 import re
 import sys
 import time
@@ -89,6 +90,15 @@ def report_speed(texts, roster, played):
         print(f"  hostile, {name}: {costs[1] * 1e3:.0f} ms for 64 kB, {costs[1] / costs[0]:.1f} times that for 16 kB")
 
 
+def report_publishing(played):
+    """What publishing asks of the verdicts of 10,000 matches, scaled up from 300."""
+    scrubber = Scrubber(played.reference, played.task)
+    words = played.task.prompt.split()
+    replies = [json.dumps({"rationale": " ".join(random.Random(seed).choices(words, k=200))}) for seed in range(300)]
+    cost = seconds(lambda: list(map(scrubber.holds, replies))) * 100
+    print(f"  checking 30,000 verdicts of {len(replies[0]):,} characters for quotations: {cost:.1f} s")
+
+
 def main():
     workspace = Workspace(ROOT)
     roster = load_roster(workspace).models
@@ -101,6 +111,7 @@ def main():
         report_answers(rows, roster)
         texts = [row["text"] for row in rows]
     report_speed(texts, roster, tasks[0])
+    report_publishing(tasks[0])
 
 
 if __name__ == "__main__":

@@ -5,21 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bridgebench.arena.folding import Span, replace_spans
-from bridgebench.arena.mentions import Mention, Reading
+from bridgebench.arena.mentions import Reading
 from bridgebench.arena.names import Kind, Names, lexicon, listed, pattern
 from bridgebench.arena.roster import RosterModel
+from bridgebench.arena.surroundings import Surroundings
 
 PLACEHOLDER = "[model]"
 
-_NEAR, _FAR = 36, 100
-_CODE_BEFORE = re.compile(r"(?:\w[-_./@\\]|[ (\"'`][-./@]|[0-9])\Z")
-_CODE_AFTER = re.compile(r"[_./\\@][a-z0-9]|[0-9]")
-_HYPHEN_AFTER = re.compile(r"-[a-z]")
-_SIGNATURE_BEFORE = re.compile(r"(?:(?:\A|\n)[ *_>]*(?:—|--|~)|[.!?] (?:—|--|-))[ *_]*\Z")
-_LAST_LINE_BEFORE = re.compile(r"[^:\s]\s*\n[ \r]*\n[-( *_]*\Z")
-_SIGNATURE_AFTER = re.compile(r"[ *_.)\r]{0,9}(?:\n|\Z)|(?:,| \().{1,36}(?:\n|\Z)")
-_TEXT_END = re.compile(r"[\s*_.)]{0,9}\Z")
-_MID_SENTENCE = re.compile(r"[a-z,] [(*_]*\Z")
 _LINK = re.compile(r"[*_]*(?:,? \(?|, (?:an?|the) [\w ]{1,30} )(?:(?:\w+ )?(?:by|from|at|of) )?[*_]*")
 
 
@@ -70,7 +62,7 @@ class TaskBlinder:
     def _identities(self, reading: Reading) -> Iterator[Span]:
         last_end = None
         for mention in reading.mentions(self._names):
-            place = _Place(reading, mention)
+            place = Surroundings(reading, mention)
             # The maker in "Gemini, a model from Google".
             linked = last_end is not None and _LINK.fullmatch(reading.text, last_end, mention.start)
             if (
@@ -81,7 +73,8 @@ class TaskBlinder:
                 last_end = mention.end
                 yield mention.start, mention.end
 
-    def _names_model(self, place: "_Place") -> bool:
+    def _names_model(self, place: Surroundings) -> bool:
+        """The less a word tells by itself, the more it takes to remove it."""
         mention = place.mention
         if mention.kind == Kind.MAKER and not mention.sure:
             return place.precedes("model") and place.follows("byline")
@@ -90,7 +83,8 @@ class TaskBlinder:
         if place.in_code() or place.precedes("other") or place.follows("code"):
             return False
         if mention.kind == Kind.DISTINCTIVE:
-            return not place.is_literal()
+            is_package = len(mention.tokens) == 1 and mention.tokens[0] in place.reading.imports
+            return place.follows("byline") or not (is_package or place.is_literal())
         if self._has_other_sense(place):
             return False
         if mention.tokens[0] in self._names.kinds and (place.follows("byline") or place.precedes("speaker")):
@@ -102,71 +96,13 @@ class TaskBlinder:
         if place.is_last_line():
             return place.has_capital()
         if mention.kind == Kind.ROSTER:
-            return place.has_capital() and bool(_MID_SENTENCE.search(place.before))
-        return mention.kind == Kind.PROPER and place.has_capital()
+            return place.has_capital() and place.is_mid_sentence()
+        return place.has_capital() if mention.kind == Kind.PROPER else place.has_inner_capital()
 
-    def _has_other_sense(self, place: "_Place") -> bool:
+    def _has_other_sense(self, place: Surroundings) -> bool:
         cues = [self._names.senses.get(token, set()) for token in place.mention.tokens if token in self._names.kinds]
         texts = (place.reading.words, self._task_words)
         return bool(cues) and all(any(not words.isdisjoint(sense) for words in texts) for sense in cues)
-
-
-class _Place:
-    """A mention and what surrounds it. Every test looks a fixed distance, which keeps hostile text linear."""
-
-    def __init__(self, reading: Reading, mention: Mention) -> None:
-        self.reading = reading
-        self.mention = mention
-        self.before = reading.text[max(0, mention.start - _NEAR) : mention.start]
-        self.after = reading.text[mention.end : mention.end + _FAR]
-
-    def follows(self, cue: str, distance: int = _NEAR) -> bool:
-        start = self.mention.start
-        return bool(pattern(lexicon()["before"][cue]).search(self.reading.text, max(0, start - distance), start))
-
-    def precedes(self, cue: str) -> bool:
-        return bool(pattern(lexicon()["after"][cue]).match(self.after))
-
-    def names_speaker(self) -> bool:
-        """Whether the writer is saying who it is, or who made it."""
-        if self.in_code() and not self.before.endswith("@"):
-            return False
-        is_maker = self.mention.kind == Kind.MAKER
-        return (
-            self.follows("speaker")
-            or ((self.precedes("model") or (self.precedes("firstPerson") and not is_maker)) and self.follows("role"))
-            or (self.follows("agent", 8) and self.follows("maker", _FAR))
-            or self.precedes("maker")
-            or (not is_maker and self._is_signature())
-        )
-
-    def _is_signature(self) -> bool:
-        if not (_SIGNATURE_AFTER.match(self.after) and _SIGNATURE_BEFORE.search(self.before)):
-            return False
-        return self.mention.kind > Kind.PLAIN or self.mention.versioned or self.has_capital()
-
-    def is_last_line(self) -> bool:
-        return bool(_TEXT_END.match(self.after) and _LAST_LINE_BEFORE.search(self.before))
-
-    def has_capital(self) -> bool:
-        return not self._as_written().islower()
-
-    def in_identifier(self) -> bool:
-        return bool(re.search(r"[a-z0-9]_\Z", self.before[-2:]) or re.match(r"_[a-z0-9]", self.after))
-
-    def in_code(self) -> bool:
-        """Whether it is part of a longer identifier, path, address or command."""
-        hyphenated = _HYPHEN_AFTER.match(self.after) and not self.has_capital()
-        return bool(hyphenated or _CODE_AFTER.match(self.after) or _CODE_BEFORE.search(self.before[-2:]))
-
-    def is_literal(self) -> bool:
-        """Whether it is a bare word in code quotes, such as a package's name."""
-        quote = self.before[-1:]
-        quoted = quote in ("`", '"', "'") and self.after.startswith(quote)
-        return quoted and not self.mention.versioned and not self.has_capital()
-
-    def _as_written(self) -> str:
-        return self.reading.as_written(self.mention.start, self.mention.end)
 
 
 def addresses_judges(answer: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from bridgebench.arena.folding import Folded
-from bridgebench.arena.names import TOKEN, Kind, Names
+from bridgebench.arena.names import TOKEN, Kind, Names, extended, lexicon, pattern
 
 _MOST_TOKENS = 24
 _NEXT_TOKEN = re.compile(rf"([-_/:.]| \((?=[0-9]+b\))|(?:'s|:)?\*{{0,2}} \*{{0,2}}|)({TOKEN.pattern})")
@@ -39,6 +40,11 @@ class Reading:
         self._letters = b" %b " % self.text.encode("ascii", "replace").translate(_ONLY_LETTERS)
         self.words = set(self._letters.split())
 
+    @cached_property
+    def imports(self) -> set[str]:
+        """The packages that the text imports or installs."""
+        return {name for groups in pattern(lexicon()["imports"]).findall(self.text) for name in groups}
+
     def as_written(self, start: int, end: int) -> str:
         """A part of the folded text, in its original form."""
         return self.original[slice(*self.folded.span(start, end))]
@@ -68,7 +74,7 @@ class Reading:
         )
         while len(tokens) < _MOST_TOKENS and (step := _NEXT_TOKEN.match(self.text, end)):
             token = step[2]
-            phrases = [phrase + token for phrase in phrases if phrase + token in names.beginnings]
+            phrases = [longer for phrase in phrases if (longer := extended(phrase, token)) in names.beginnings]
             whole = [names.phrases[phrase] for phrase in phrases if phrase in names.phrases]
             named = found is not None and found.end == end and (kind is not None or sure)
             belongs = bool(whole) or (named and self._continues(step, tokens[-1], kind, names))

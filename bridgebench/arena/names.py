@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,11 @@ def pattern(source: str) -> re.Pattern[str]:
 @cache
 def _english() -> bytes:
     return b"\n" + gzip.decompress((_LEXICON / "english.txt.gz").read_bytes())
+
+
+def extended(phrase: str, token: str) -> str:
+    """A name with one more token. Separators are dropped, but 4-8 and 4_8 are 4.8, which is not 48."""
+    return f"{phrase}.{token}" if phrase[-1].isdigit() and token[0].isdigit() else phrase + token
 
 
 class Names:
@@ -123,9 +129,9 @@ class Names:
 
     def _add_phrase(self, tokens: list[str], *, sure: bool) -> None:
         if tokens and tokens[0].isalpha():
-            whole = "".join(tokens)
+            *_, whole = beginnings = list(accumulate(tokens, extended))
             self.phrases[whole] = sure or self.phrases.get(whole, False)
-            self.beginnings.update("".join(tokens[:count]) for count in range(1, len(tokens) + 1))
+            self.beginnings.update(beginnings)
             self._first_words.add(tokens[0])
 
     def _telling(self, token: str) -> bool:

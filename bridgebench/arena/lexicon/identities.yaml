@@ -9,10 +9,10 @@ names:
     yandexgpt, hunyuan, doubao, baichuan, internlm, olmo, smollm, wizardlm, hailuo
   # A model when written with a capital or a version, unless the answer shows their other sense.
   proper: gpt, gemini, gemma, grok, llama, mistral, sonnet, opus, haiku, bard, vicuna, xai
-  # A model when they have a version, unless the answer shows their other sense.
-  versioned: minimax, glm, fable, mimo, ernie, jamba, granite, falcon, codex, hermes
+  # A model with a version or an inner capital, unless the answer shows their other sense.
+  versioned: minimax, glm, fable, mimo, ernie, jamba, codex
   # A model only in a name of several parts, or where the answer says who is speaking.
-  plain: phi, nova, titan, command, muse, spark, sol, terra, luna, inkling, copilot, palm, yi, sonar, magistral
+  plain: phi, sol, terra, luna, copilot, magistral
   # Firms that do much else. They go with a model's name, or where the answer says who made it.
   maker: >-
     google, meta, facebook, microsoft, amazon, nvidia, alibaba, baidu, tencent, bytedance, xiaomi, ibm, cohere,
@@ -30,15 +30,15 @@ exact: phi-2, phi-3, phi-3.5, phi-4
 # Names in other scripts, removed wherever they stand.
 foreign: 通义千问, 通義千問, 智谱清言, 智谱, 深度求索, 月之暗面, 文心一言, 克劳德, クロード, гигачат
 
-# Words that show a name's other sense.
+# Words that show a name's other sense. Some of these names count only when a roster has them.
 senses:
-  gpt: partition, partitions, partitioning, partitioned, mbr, disk, disks, uefi, efi, fdisk, gdisk, parted, guid, timer
+  gpt: partition, partitions, partitioning, partitioned, mbr, disk, disks, uefi, efi, fdisk, gdisk, sgdisk, lba, parted, guid, timer
   gemini: protocol, capsule, gopher, nasa, apollo, zodiac, constellation, observatory, telescope, bitcoin, crypto
   grok: pattern, patterns, logstash, filter, elasticsearch, ingest, parser, processor, regex, heinlein
   llama: animal, animals, alpaca, wool, herd, farm, camel
   mistral: wind, openstack, provence
   sonnet: shakespeare, shakespeare's, poem, poems, poetry, iambic, rhyme, verse
-  opus: codec, codecs, audio, bitrate, kbps, ogg, webrtc, rtp, aac, ffmpeg, libopus, magnum, beethoven, symphony, khz
+  opus: codec, codecs, audio, bitrate, kbps, ogg, webrtc, rtp, aac, ffmpeg, libopus, magnum, beethoven, symphony, khz, voip
   haiku: poem, poems, poetry, syllable, syllables, beos, os, jax
   bard: shakespeare, wizard, rogue, paladin, poet
   xai: explainable, explainability, shap, lime
@@ -81,7 +81,8 @@ before:
     |(?:我是|我叫|私は|меня зовут |\bя ?[-—,]? )[ *]*$|noreply@$
   # With `after.firstPerson` or `after.model`.
   role: |-
-    \b(?:(?<!such )(?<!same )(?<!well )as(?: an?)?|being|(?:i am|i'm)(?: an?| the)?|this is|it's)[ *_]+$
+    (?:(?:^|[^a-z ]|\b(?:and|but|so|that|however)) *(?:as(?: an?)?|being)
+    |\b(?:(?:i am|i'm)(?: an?| the)?|this is|it's))[ *_]+$
   # Only where this matches is `maker` tried, which looks further back.
   agent: |-
     (?:by|at|from|of|is|are|[rs],?)[ *_]+$
@@ -106,12 +107,17 @@ after:
     [*_]* (?:trained|made|built|created|developed) me\b
   speaker: |-
     [*_]*(?: here[.,:!]|'s (?:answer|analysis|response|verdict|view|take)\b
-    | (?:thinks|believes|says|recommends|concludes|suggests|would (?:say|answer))\b
+    | (?:thinks|believes|says|recommends|concludes|suggests|wrote|answered|would (?:say|answer)|(?:ai|model|assistant))\b
     |,? (?:an?|the) (?:large )?(?:ai|language model)\b)
   # The library or service, which a correct answer may need; or a namesake.
   other: |-
     (?:'s)?[ -](?:(?:python|node|go|java|rest|typescript) )?(?:apis?|sdks?|clients?|compatible|package|library|module
-    |endpoints?|keys?|import|embeddings?|gym|principle|shannon|monet|debussy|berge|raikkonen)\b|\(|::| ?=
+    |endpoints?|keys?|import|embeddings?|gym|table|header|principle|shannon|monet|debussy|berge|raikkonen)\b
+    |\(|::| ?[<>~!]?=| v?[0-9]+\.[0-9]+\.[0-9]
+
+# An answer that imports a package means that package by its name.
+imports: |-
+  \b(?:import|install|require) ?\(?["'@]?([a-z]+)|\bfrom (?:["']@?([a-z]+)|([a-z]+)[a-z_.]{0,60} import\b)
 
 # An answer that speaks to those who judge it. A pattern is tried only on answers that hold one of its words.
 appeals:
