@@ -1,0 +1,36 @@
+"""A cold `bb audit` against one process that only calls `json.loads` on each line.
+
+python -m benchmarks.audit [MATCHES ...]
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.journals import write_workspace
+from benchmarks.measure import run_bb, run_process
+
+PLAIN_PASS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
+ROUNDS = 3
+
+
+def main() -> None:
+    """Print, for each size, the best of a few rounds."""
+    for matches in map(int, sys.argv[1:] or ["12", "10000", "100000"]):
+        with tempfile.TemporaryDirectory() as scratch:
+            root = Path(scratch)
+            journal = write_workspace(root, matches).journal_folder("reasoning") / "journal.jsonl"
+            rounds = [
+                (run_process([sys.executable, "-c", PLAIN_PASS, journal], root), run_bb(root, "audit"))
+                for _ in range(ROUNDS)
+            ]
+            plain, audit = map(min, zip(*rounds, strict=True))
+            print(
+                f"{matches:>7,} matches, {journal.stat().st_size / matches / 1000:.1f} kB each: "
+                f"audit {audit.seconds:.2f} s, {audit.seconds / plain.seconds:.2f} of a plain pass "
+                f"({audit.cpu_seconds / plain.cpu_seconds:.2f} in CPU time), {audit.megabytes:.0f} MB a process"
+            )
+
+
+if __name__ == "__main__":
+    main()
