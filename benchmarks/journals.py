@@ -149,7 +149,7 @@ class _Prose:
         return " ".join(chance.choices(self._sentences, k=max(1, round(sentences * self._scale))))
 
     def answer(self, chance: Random) -> str:
-        sentences = chance.uniform(6, 16)
+        sentences = chance.uniform(7, 18)
         points = [f"{number}. {self.remark(chance, sentences)}" for number in range(1, 7)]
         code = f'```python\ndef lease(now):\n    return {{"expires": now + {chance.randrange(900)}}}\n```'
         table = f"| Step | Result |\n|---|---|\n| first | {chance.randrange(100)} ms |"
