@@ -1,0 +1,1 @@
+"""What the matches support: standings, ratings with intervals, judge and task diagnostics, and triage."""

@@ -1,0 +1,62 @@
+"""Battles in columns: the one input of every rating, from a journal or from anyone's table."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from bridgebench.arena.summary import MatchSummary
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Battles:
+    """One entry a battle. `first` and `second` index `models`; `score` is the first's: 1, 0, or 0.5 for a tie."""
+
+    models: Sequence[str]
+    first: Indices
+    second: Indices
+    score: Floats
+    cluster: Indices | None = None
+    """Battles with the same number are not independent of each other. None: all of them are."""
+
+    def where(self, keep: Mask) -> "Battles":
+        """Some of the battles, among the same models."""
+        cluster = None if self.cluster is None else self.cluster[keep]
+        return replace(self, first=self.first[keep], second=self.second[keep], score=self.score[keep], cluster=cluster)
+
+    def per_model(self, as_first: Floats | Mask, as_second: Floats | Mask) -> Floats:
+        """Sum a value over each model's battles."""
+        return totals(self.first, as_first, len(self.models)) + totals(self.second, as_second, len(self.models))
+
+
+def totals(index: Indices, values: Floats | Mask, size: int = 0) -> Floats:
+    """The sum of the values at each index."""
+    return np.bincount(index, values, size).astype(np.float64, copy=False)
+
+
+def numbered(keys: Iterable[Key], numbers: dict[Key, int]) -> Indices:
+    """Each key's number. New keys join `numbers` in the order of their first appearance."""
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def is_battle(match: "MatchSummary") -> bool:
+    """Whether a match says which answer was better. A forfeit only says that a provider failed."""
+    return match.ranked and match.outcome in ("judged", "speed-decided")
+
+
+def battles_of(matches: Iterable["MatchSummary"]) -> Battles:
+    """The matches that pass `is_battle`, in order, clustered by task."""
+    counted = [match for match in matches if is_battle(match)]
+    models: dict[str, int] = {}
+    first = numbered((match.a.model for match in counted), models)
+    second = numbered((match.b.model for match in counted), models)
+    score = np.array([match.winner == match.a.model for match in counted], dtype=np.float64)
+    return Battles(list(models), first, second, score, numbered((match.task_id for match in counted), {}))
