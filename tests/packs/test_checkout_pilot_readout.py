@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import cache
 from itertools import combinations, product
 from types import SimpleNamespace
 
@@ -106,8 +107,13 @@ def test_metrics(task, histories):
     assert braces(h.revenue[0] for h in histories) in answer(task, 7)
 
 
+def look_ups(task):
+    rows = re.findall(r"(K\d) .*\b([aer]\d+)\b.* charge (\d+)", task.artifacts["decision-memo"])
+    return {name: subject for name, subject, _ in rows}, {name: int(charge) for name, _, charge in rows}
+
+
 def test_look_ups(task, histories):
-    subjects = dict(re.findall(r"(K\d) .*\b([aer]\d+)\b", task.artifacts["decision-memo"]))
+    subjects, charges = look_ups(task)
 
     def settles(names):
         decisions = {}
@@ -118,4 +124,37 @@ def test_look_ups(task, histories):
 
     working = [names for size in range(len(subjects) + 1) for names in combinations(subjects, size) if settles(names)]
     smallest = [braces(names) for names in working if len(names) == len(working[0])]
-    assert answer(task, 8).startswith(f"Only {' and '.join(smallest)}.")
+    assert answer(task, 8).startswith(f"Fewest: only {' and '.join(smallest)}.")
+    totals = {braces(names): sum(charges[name] for name in names) for names in working}
+    least = min(totals.values())
+    cheapest = [names for names, total in totals.items() if total == least]
+    assert f"Cheapest: only {' and '.join(cheapest)}, at {least}." in answer(task, 8)
+
+
+def test_look_ups_in_turn(task, histories):
+    subjects, charges = look_ups(task)
+
+    @cache
+    def worst_cases(possible):
+        """Map each informative look-up to the least worst-case charge of a plan that starts with it."""
+        if len({histories[index].decision for index in possible}) == 1:
+            return {None: 0}
+        plans = {}
+        for name, subject in subjects.items():
+            groups = {}
+            for index in possible:
+                groups.setdefault(histories[index].facts.get(subject), []).append(index)
+            if len(groups) > 1:
+                plans[name] = charges[name] + max(min(worst_cases(tuple(group)).values()) for group in groups.values())
+        return plans
+
+    plans = worst_cases(tuple(range(len(histories))))
+    least = min(plans.values())
+    first = braces(name for name, total in plans.items() if total == least)
+    assert answer(task, 9).startswith(f"{least}, starting with any of {first}."), plans
+
+
+def test_one_more_buyer(task):
+    records = re.sub(r"(at least one order +)\d+", r"\g<1>14", task.artifacts["outside-records"])
+    histories = all_histories(task.artifacts | {"outside-records": records})
+    assert answer(task, 10).startswith(f"{len(histories)} histories; D in {braces(h.d for h in histories)}.")

@@ -151,3 +151,22 @@ def test_devices(task):
     assert answer(task, 4).startswith(describe(replay.view("phone")))
     replay.settle()
     assert answer(task, 5).startswith("; ".join(replay.differences()) + ".")
+
+
+def with_outcome(artifacts, syncs, outcome):
+    return artifacts | {
+        "gateway-log": re.sub(rf"^({syncs}) .*", rf"\1 {outcome}", artifacts["gateway-log"], flags=re.M)
+    }
+
+
+@pytest.mark.parametrize("sync", ["s1", "s2", "s10"])
+def test_one_more_failure(task, sync):
+    replay = Replay(with_outcome(task.artifacts, sync, "- 503"))
+    assert f"Without {sync}, {describe(replay.orders)}" in answer(task, 9)
+
+
+def test_no_failures(task):
+    replay = Replay(with_outcome(task.artifacts, r"s\d+", "200 200"))
+    replay.settle()
+    assert answer(task, 10).startswith("; ".join(replay.differences()) + ".")
+    assert describe(replay.orders) in answer(task, 10)

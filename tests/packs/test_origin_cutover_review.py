@@ -137,6 +137,12 @@ class Cutover:
         expires = source.fetched + min(self.settings["origins"]["s_maxage"], self.settings["shield"]["cap"])
         return Copy(time, max(expires, time + self.settings["edges"][name]["floor"]), source.new)
 
+    def edge_east(self, shield):
+        copies = [self.edge_fetch("edge-east", shield, self.edge_purge)]
+        while copies[-1].expires < END:
+            copies.append(self.edge_fetch("edge-east", shield, copies[-1].expires))
+        return copies
+
 
 @pytest.fixture(scope="module")
 def task(load_task):
@@ -171,24 +177,22 @@ def test_name_service(task, cutover, histories):
 
 
 def test_shield(task, histories):
-    assert answer(task, 4).startswith(braces(purge for _, purge, _ in histories))
-    assert answer(task, 5).startswith(braces(last_old(shield).fetched for _, _, shield in histories))
+    assert f"Purge: {braces(purge for _, purge, _ in histories)}" in answer(task, 4)
+    assert f"origin: {braces(last_old(shield).fetched for _, _, shield in histories)}" in answer(task, 4)
 
 
 def test_edges(task, cutover, histories):
     certain = set(range(cutover.edge_purge, minute("11:00") + 1))  # The shield holds nothing but v1 before that.
     for _, _, shield in histories:
         assert not any(copy.new for copy in shield if copy.fetched <= cutover.edge_purge)
-        copies = [cutover.edge_fetch("edge-east", shield, cutover.edge_purge)]
-        while copies[-1].expires < END:
-            copies.append(cutover.edge_fetch("edge-east", shield, copies[-1].expires))
+        copies = cutover.edge_east(shield)
         certain = {time for time in certain if held(copies, time).new}
-    assert answer(task, 6).startswith(braces(certain))
+    assert answer(task, 5).startswith(braces(certain))
 
     times = range(cutover.edge_purge, END)
     west = {cutover.edge_fetch("edge-west", shield, time) for _, _, shield in histories for time in times}
     served = max(copy.expires - 1 for copy in west if not copy.new)
-    assert answer(task, 7).startswith(clock(served + cutover.settings["mobile_app"]["download_lifetime"] - 1))
+    assert answer(task, 6).startswith(clock(served + cutover.settings["mobile_app"]["download_lifetime"] - 1))
 
 
 def test_last_request(task, cutover, histories):
@@ -200,7 +204,7 @@ def test_last_request(task, cutover, histories):
     answered = max(copy.expires - 1 for copy in copies if not copy.new)
     latest = answered + sum(lifetime - 1 for lifetime in cutover.settings["importer"].values())
     assert latest > max(last_old(shield).fetched for _, _, shield in histories)
-    assert answer(task, 8).startswith(f"{clock(latest)}, from the importer")
+    assert answer(task, 7).startswith(f"{clock(latest)}, from the importer")
 
 
 def test_instant_purge(task, cutover, histories):
@@ -209,7 +213,7 @@ def test_instant_purge(task, cutover, histories):
         for time in range(minute("10:20"), minute("10:45") + 1)
         if all(copy.new for resolver, _, _ in histories for copy in cutover.shield(resolver, time, []))
     ]
-    assert answer(task, 9).startswith(braces(safe))
+    assert answer(task, 8).startswith(braces(safe))
 
 
 def test_leads(task):
@@ -227,3 +231,44 @@ def test_leads(task):
         ideal = worst_case(name, 300)
         lead = bisect_left(range(300), True, key=lambda lead, name=name, ideal=ideal: worst_case(name, lead) <= ideal)
         assert f"{name} {lead}" in answer(task, 10)
+
+
+def test_without_origin_records(task):
+    cutover = Cutover(task.artifacts | {"origin-records": ""})
+    runs = [cutover.edge_east(shield) for phase in cutover.phases for _, _, shield in cutover.cdn(phase)]
+    sets = {braces(t for copy in run if not copy.new for t in range(copy.fetched, copy.expires)) for run in runs}
+    assert answer(task, 9).startswith(f"{len(sets)} sets")
+    assert set(re.findall(r"\{.*?\}", answer(task, 9))) == sets
+
+
+def test_forwarder_lead(task):
+    plan = Cutover(task.artifacts)
+    original, lowered, moved = plan.zones
+    change, floor = moved["time"], plan.settings["forwarder-branch"]["floor"]
+    phases = range(plan.settings["ns2"]["poll_interval"])
+
+    def worst_case(starts):
+        """Follow the office and the forwarder from each pair of minutes in which they next fetch."""
+        latest = 0
+        for phase in phases:
+            pending, visited = set(starts), set()
+            while pending:
+                time, due = state = pending.pop()
+                visited.add(state)
+                for copy in plan.fetches("resolver-office", phase, time):
+                    expires = due
+                    while expires < copy.expires:
+                        expires = max(copy.expires, expires + floor)
+                        latest = latest if copy.new else max(latest, expires)
+                    if copy.expires < change + 60 and (copy.expires, expires) not in visited:
+                        pending.add((copy.expires, expires))
+        return latest
+
+    def with_lead(lead):
+        plan.zones = [original, lowered | {"time": change - lead}, moved]
+        return worst_case({(time, time) for time in range(change - lead - 60, change - lead)})
+
+    plan.zones = [original | {"ttl": lowered["ttl"]}, moved]
+    ideal = worst_case({(time, time + wait) for time in range(change - 10, change) for wait in range(floor)})
+    lead = next(lead for lead in range(1, 100) if with_lead(lead) <= ideal)
+    assert f"forwarder-branch {lead}." in answer(task, 10)

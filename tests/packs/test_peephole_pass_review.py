@@ -202,3 +202,14 @@ def test_smallest_removals(task, peephole):
         if working:
             break
     assert f"sets of {size}: {', '.join(working)}." in answer(task, 7)
+
+
+def test_failing_pairs(task, peephole):
+    assert f"R10: {len(list(peephole.counterexamples('R10')))} pairs" in answer(task, 8)
+    assert f"R12: {len(list(peephole.counterexamples('R12')))} pairs" in answer(task, 8)
+
+
+def test_planned_kernel(task):
+    planned = Pass(task.artifacts | {"kernels": re.search(r"dither = .*", task.prompt)[0]})
+    inputs = planned.miscompiled("dither", "operands-first")
+    assert f"dither: {{{', '.join(map(str, inputs))}}}, {len(inputs)} inputs" in answer(task, 9)

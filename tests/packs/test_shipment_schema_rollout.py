@@ -1,6 +1,7 @@
 """Pass the task's samples through its schemas and Kotlin handlers, with a small protobuf codec."""
 
 import re
+from itertools import permutations
 from types import SimpleNamespace
 
 import pytest
@@ -179,5 +180,13 @@ def test_printer(task, number, sample, proposal, fields):
 
 
 def test_router_bytes(task):
-    _, emitted = deliver(task.artifacts, "s3")
-    assert answer(task, 6).startswith(emitted[0].hex(" "))
+    _, emitted = deliver(task.artifacts, "s2")
+    assert answer(task, 6).startswith(emitted[-1].hex(" "))
+
+
+@pytest.mark.parametrize("hops", sorted(set(permutations(["router", "ledger"] * 2))))
+def test_four_hops(task, hops):
+    topology = yaml.safe_dump({"rules": [{"when": {}, "hops": list(hops)}]})
+    message, _ = deliver(task.artifacts | {"topology": topology}, "s2")
+    order = "".join(hop[0].upper() for hop in hops)
+    assert "{}: {destination}, {attempts}, {fee}.".format(order, **message) in answer(task, 10)

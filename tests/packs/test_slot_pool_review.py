@@ -1,8 +1,9 @@
 """Translate the task's Java to Python line by line, and search its schedules."""
 
 import re
+from collections import Counter
 from contextlib import suppress
-from itertools import combinations, count, permutations, product
+from itertools import combinations, permutations
 
 import pytest
 
@@ -71,6 +72,12 @@ def hold_limit(artifacts, deployment):
     return sum(int(keys.get(f"{deployment}.writer.{key}", keys[f"default.writer.{key}"])) for key in ("batch", "spare"))
 
 
+def permitted(memory, held, limit):
+    calls = [("take", ())] if len(held) < limit and memory["head",] & 15 else []
+    calls += [("give", (slot,)) for slot in sorted(held)]
+    return calls + [("giveTwo", pair) for pair in permutations(sorted(held), 2)]
+
+
 def stale_commit(artifacts, deployment, patches="", longest=40):
     """Search breadth first, in call order. Return the schedule, the pool after the reader commits, and what is held.
 
@@ -83,10 +90,7 @@ def stale_commit(artifacts, deployment, patches="", longest=40):
     for _ in range(longest):
         previous, level = level, []
         for schedule, memory, held in previous:
-            calls = [("take", ())] if len(held) < limit and memory["head",] & 15 else []
-            calls += [("give", (slot,)) for slot in sorted(held)]
-            calls += [("giveTwo", pair) for pair in permutations(sorted(held), 2)]
-            for name, args in calls:
+            for name, args in permitted(memory, held, limit):
                 pool.memory = dict(memory)
                 taken = pool.names[name](*args)
                 now_held = held | {taken} if taken else held - set(args)
@@ -189,14 +193,19 @@ def test_whole_routines(task):
     pool, (current,) = started(task.artifacts)
     start, (top, below, *_) = pool.memory, pool.free_list()
 
-    def is_stale(sequence):
-        pool.memory, pool.names["current"] = dict(start), current
-        for routine in sequence:
-            exec(routine, pool.names)
-        return pool.memory["head",] == start["head",] and pool.memory["next", top] != below
-
-    totals = ((size, sum(map(is_stale, product(routines, repeat=size)))) for size in count(1))
-    assert "{} routines; {} sequences".format(*next(total for total in totals if total[1])) in answer(task, 7)
+    states, totals = Counter({(frozenset(start.items()), current): 1}), {}
+    for size in range(1, 11):
+        previous, states = states, Counter()
+        for (memory, current), ways in previous.items():
+            for routine in routines:
+                pool.memory, pool.names["current"] = dict(memory), current
+                exec(routine, pool.names)
+                states[frozenset(pool.memory.items()), pool.names["current"]] += ways
+        ends = [(dict(memory), ways) for (memory, _), ways in states.items()]
+        totals[size] = sum(ways for end, ways in ends if end["head",] == start["head",] and end["next", top] != below)
+    least = min(size for size, total in totals.items() if total)
+    assert f"{least} routines; {totals[least]} sequences" in answer(task, 7)
+    assert answer(task, 10).startswith(f"{totals[10]} sequences")
 
 
 def test_gauge(task):
@@ -204,3 +213,22 @@ def test_gauge(task):
     for in_use, peak in sorted(gauge_outcomes(task.artifacts)):
         peaks.setdefault(in_use, []).append(peak)
     assert "; ".join(f"inUse {in_use}: peak {values}" for in_use, values in peaks.items()) + "." in answer(task, 8)
+
+
+@pytest.mark.parametrize("deployment", ["lab", "edge", "core"])
+def test_number_of_shortest_schedules(task, deployment):
+    pool, held = started(task.artifacts)
+    limit = hold_limit(task.artifacts, deployment)
+    seen, (top, below, *_) = pool.memory["head",], pool.free_list()
+
+    def ways(memory, held, left):
+        if not left:
+            return memory["head",] == seen and memory["next", top] != below
+        total = 0
+        for name, args in permitted(memory, held, limit):
+            pool.memory = dict(memory)
+            taken = pool.names[name](*args)
+            total += ways(pool.memory, held | {taken} if taken else held - set(args), left - 1)
+        return total
+
+    assert re.search(rf"{deployment} {ways(pool.memory, held, length(task, deployment, ''))}[,.]", answer(task, 9))

@@ -20,9 +20,14 @@ prompt: |
   5. Give the least and the greatest possible value of D.
   6. Which decisions under [decision-memo] are possible?
   7. Which values are possible for control's revenue?
-  8. The team must order all its look-ups from [decision-memo] at once, before seeing any result. Give the smallest
-     set of look-ups that is certain to leave only one possible decision, whatever they return. List every such set of
-     that size; the empty set is allowed.
+  8. The team must order all its look-ups from [decision-memo] at once, before seeing any result. A set of look-ups
+     is enough if it is certain to leave only one possible decision, whatever they return. List every set that is enough
+     with the fewest look-ups, and every set that is enough at the lowest total charge. The empty set is allowed.
+  9. Suppose the team could instead order look-ups one at a time, choosing each after seeing the earlier results, and
+     stop when only one decision is possible. What is the least total charge that it can guarantee not to exceed, and
+     which look-ups can come first in a plan that achieves it?
+  10. Suppose that billing's count of accounts with at least one order had been 14, with every other record the same.
+      How many histories would there be, and which values of D would be possible?
 artifacts:
   - id: warehouse
     type: code
@@ -172,15 +177,15 @@ artifacts:
       The vendors can still answer the questions below from their archives, truthfully, at a charge for each. A look-up
       returns only the one value described. "Gross" is the sum of the amounts of all the account's orders, at any hour,
       before refunds.
-        K1  the arm served in event e06
-        K2  the arm served in event e10
-        K3  the gross of a03
-        K4  the gross of a06
-        K5  the gross of a08
-        K6  the gross of a10
-        K7  the gross of a11
-        K8  the gross of a13
-        K9  the order that r2 refunded
+        K1  the arm served in event e06     charge 40
+        K2  the arm served in event e10     charge 10
+        K3  the gross of a03                charge 50
+        K4  the gross of a06                charge 70
+        K5  the gross of a08                charge 10
+        K6  the gross of a10                charge 30
+        K7  the gross of a11                charge 40
+        K8  the gross of a13                charge 35
+        K9  the order that r2 refunded      charge 25
   - id: agent-transcript
     type: log
     label: Coding agent's session, attached to the readout

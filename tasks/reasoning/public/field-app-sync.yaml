@@ -23,6 +23,11 @@ prompt: |
      orders on the server at the end.
   7. Do the same with only change C2.
   8. Do the same with only change C3.
+  9. With the code and settings unchanged, suppose that one more sync had gone as s4 did, and everything else in the
+     two logs were the same. Describe the three work orders on the server at the end if that sync is s1, if it is s2,
+     and if it is s10.
+  10. With the code and settings unchanged, suppose instead that all fifteen syncs had been forwarded and had returned
+      200 to the client. Answer deliverable 5 for that run.
 artifacts:
   - id: model
     type: code

@@ -17,14 +17,17 @@ prompt: |
   2. Which minutes are possible as the last in which resolver-office answers with the old address? And which as the
      last in which forwarder-branch does?
   3. Which minutes are possible as the last in which resolver-cdn answers with the old address?
-  4. Which minutes are possible for the shield's part of purge job 88?
-  5. Which minutes are possible for the shield's last fetch from the old origin?
-  6. From 10:00 to 11:00 inclusive, in which minutes does edge-east serve v2 in every history?
-  7. What is the latest minute in which the mobile app can be showing v1?
-  8. What is the latest minute in which the old origin can receive a request for /app.json, and from whom?
-  9. Suppose that an operator had added one instant purge, at a minute T from 10:20 to 10:45 inclusive. For which values
+  4. Which minutes are possible for the shield's part of purge job 88? And which for the shield's last fetch from the
+     old origin?
+  5. From 10:00 to 11:00 inclusive, in which minutes does edge-east serve v2 in every history?
+  6. What is the latest minute in which the mobile app can be showing v1?
+  7. What is the latest minute in which the old origin can receive a request for /app.json, and from whom?
+  8. Suppose that an operator had added one instant purge, at a minute T from 10:20 to 10:45 inclusive. For which values
      of T is it certain that neither edge serves v1 in minute T or in any later minute?
-  10. Give the least sufficient lead, as [runbook-draft] defines it, for each of the three resolvers.
+  9. Suppose that [origin-records] had been lost, so that a history need not agree with it, and there is no added purge.
+     Each history has a set of minutes, from 10:07 on, in which edge-east serves v1. List every set that is possible.
+  10. Give the least sufficient lead, as [runbook-draft] defines it, for each of the three resolvers and for
+      forwarder-branch.
 artifacts:
   - id: dns-rules
     type: spec
@@ -171,10 +174,12 @@ artifacts:
         A resolver's worst case is the latest minute, counted from C, in which it can answer with the old address, over all
         timings of polls and fetches and all choices of name server. A lead is sufficient for that resolver if its worst case
         is no later than it would be had the TTL always been 5. Change windows are short, so we want the least such lead.
+        The same two definitions apply to the branch forwarder, with its own worst case.
 
       Margin notes
         release-1: The usual advice is one old TTL, so 60 for all three.
         oncall-1: I make it the old TTL plus one poll interval, 85. A resolver's floor should not come into it.
+        oncall-2: The branch only ever hears from the office, so it needs the office's lead, or a little more.
   - id: cutover-channel
     type: note
     label: Cutover channel, with the rollout agent's summary

@@ -21,6 +21,10 @@ prompt: |
      give the exact set of miscompiled inputs.
   7. With the release traversal, what is the smallest set of rules whose removal leaves all six kernels with no
      miscompiled input? If several sets of that size work, list them all.
+  8. For each of R10 and R12: how many ordered pairs A, B have at least one counterexample?
+  9. A seventh kernel is planned for the next release:
+     dither = (udiv (mul (udiv (mul x (add x 6)) 7) 115) 11)
+     Give the exact set of its miscompiled inputs under today's release build.
 artifacts:
   - id: ir-semantics
     type: spec
@@ -230,7 +234,7 @@ artifacts:
       reviewer-1: R11 looks off by one to me. The division rounds down, so I would have expected A*B+A-1 on the right.
         R12 I am happy with: truncating divisions compose, and the magnitude of an 8-bit value can be as large as 128.
       reviewer-2: If something does turn up in the field, we can take rules out of the release list without a new
-        toolchain. I assume that we would have to take out every unsound rule that fires, and that taking out a sound one
-        could never help.
+        toolchain. Each rule that we drop costs flash, so I would want the shortest list that makes the six kernels
+        right. R7 at least looks safe to keep.
       author: The job exports PEEPHOLE_ORDER, so release and bench produce the same code. The replay shows no difference on
         any kernel. I propose we ship.

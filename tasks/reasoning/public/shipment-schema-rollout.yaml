@@ -16,11 +16,13 @@ prompt: |
   3. For s2, give weight_mg, temp_c, destination, attempts, handling and fee at the printer.
   4. For s3, give temp_c, service, destination, attempts, handling and fee at the printer.
   5. For s4, give weight_mg, temp_c, destination, attempts, handling and fee at the printer.
-  6. Give, in hexadecimal, the exact bytes that router emits the first time it handles s3.
+  6. Give, in hexadecimal, the exact bytes that the printer receives for s2.
   7. Suppose only proposal P1 of [rollout-thread] were adopted. For s1, give service, destination, handling and fee at
      the printer.
   8. Suppose only proposal P2 were adopted. For s2, give temp_c, destination, attempts, handling and fee at the printer.
   9. Suppose only proposal P3 were adopted. For s3, give temp_c, destination, attempts, handling and fee at the printer.
+  10. With no proposal adopted, suppose s2 were sent through four hops, router twice and ledger twice. For each of the
+      six orders of those hops, give destination, attempts and fee at the printer.
 artifacts:
   - id: schemas
     type: code
@@ -273,12 +275,12 @@ artifacts:
         P2: delete the two west rules from pipeline.yaml, so that all regions are handled alike.
         P3: remove any forced release from router's build, and deploy router from its branch next.
       platform-2: P2 should be invisible to customers. The same two services run, and additions to fee commute.
-      oncall-1: Finance also asked why a few heavy shipments missed the 900 surcharge, and why some labels show one
-        signature where the customer asked for several. I could not reproduce either in the unit tests, which build a
+      oncall-1: Finance also asked us to check the fees on a few shipments, and support has some labels that customers
+        have queried. I could not reproduce anything unexpected in the unit tests, which all pass. They build a
         message with the service's own generated class and pass it straight to the handler.
       platform-1: Widening int32 to int64 and bool to uint32 are both on the list of compatible changes, and so is turning
         a singular field into a repeated one. Old code keeps what it does not understand, and writes it back as it was.
       platform-2: With P3 the two middle services would share a release, so none of this could matter any more. attempts
         would simply count down by one on each pass through router, and stop meaning anything at zero.
-      oncall-1: One more from support: a cold-chain shipment was printed with its handling codes in a different order from
-        the one on the order page. No service sorts that list, so I have asked the printer team to look at their template.
+      oncall-1: We are also asked to plan for parcels that come back twice, which would pass through each service two
+        times. Could we pick whichever order of the four hops suits the depots, and quote the same fee for all of them?

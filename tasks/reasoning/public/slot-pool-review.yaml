@@ -25,6 +25,9 @@ prompt: |
      routines do so?
   8. For the gauge test in [schedule-model], list every possible final value of inUse, and with each one the exact set
      of final values of peak that can accompany it.
+  9. With the unpatched code and any permitted calls, how many different stale-commit schedules of the shortest length
+     are there in lab, in edge and in core? Schedules differ if any call or argument does.
+  10. Under the terms of deliverable 7, how many sequences of exactly 10 routines form a stale-commit schedule?
 artifacts:
   - id: slot-pool
     type: code
@@ -276,7 +279,7 @@ artifacts:
       reviewer-1: The stress job ran 40 million operations on the lab settings without a duplicate slot. With a limit that
         small I doubt that the writer can even reorder the top of the list.
       reviewer-2: Patch A makes the window sixteen million calls wide in every deployment, and that should be the end of it.
-        Patch C is cosmetic, since slotOf gives NONE either way.
+        Patch C saves a branch, and slotOf gives NONE either way.
       reviewer-1: I prefer B. The more often the stamp changes, the longer it must take to see the same one again.
       author: D closes the window altogether, because it rereads both locations right before the compareAndSet. I would take
         D alone and leave the word layout as it is.

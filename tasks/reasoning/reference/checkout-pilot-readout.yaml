@@ -24,10 +24,18 @@ expectedResolution: |
   7. {60, 100, 130, 140, 170, 180, 190, 210}.
      With a05 in control: 130 or 170 (o14 is a06's), or 210 (o14 is a10's). With a05 in treatment: 60 or 100 (o14 is
      a06's), 140 or 180 (a13 and a10), or 190 (a06 and a10). The tile excludes 230 and 250.
-  8. Only {K1, K3, K4, K9}.
+  8. Fewest: only {K1, K3, K4, K9}. Cheapest: only {K1, K6, K7, K8, K9}, at 170.
      Ship holds when o12 is a13's and a05 is in treatment, and in one more case (D = 110): a05 in control, o14 a06's, o07
      refunded and o15 not a03's. Each of those four facts can flip the decision alone. a06's gross (50, 80 or 0) fixes
      both o12 and o14, and only a03's gross tells by itself whether o15 is a03's. K2 and K5 are already known.
+     The four cost 185. K6 with K8 can stand in for K4, and K7 with K8 for K3, which is cheaper because K8 serves twice.
+  9. 145, starting with any of {K1, K3, K6, K9}.
+     For instance, buy K1. If a06 is in control, K8 settles it. Otherwise K6 shows whether o14 is a10's (extend), and if
+     it is not, K9 and K3 settle it: 40 + 30 + 25 + 50. K8 is not needed on that branch, as it is in a single order.
+  10. 31 histories; D in {10, 30, 40, 50, 70, 100, 130, 150, 180, 190, 210}.
+     All of a06, a10 and a13 must now buy. (o12, o13, o14, o15) is (a06, a08, a10, a13), with 2 histories;
+     (a13, a06, a10, one of a03, a11, a13), with 9; (a13, a08, a06, a10), with 4; or (a13, a10, a06, one of a03, a10, a11,
+     a13), with 16. The tile still limits r2 in the first two cases.
 requiredEvidence:
   - warehouse
   - metric-query
@@ -57,6 +65,10 @@ disqualifyingErrors:
   - >-
     Says that the arm look-ups suffice, that the refund cannot affect the decision, or that all nine look-ups are
     needed.
+  - >-
+    Takes the set with the fewest look-ups for the cheapest, or says that ordering one at a time saves nothing.
+  - >-
+    With 14 buyers, keeps o13 fixed to a08, or ignores the wallboard when counting histories.
 rubric:
   correctness: >-
     Each set and bound equals the resolution's. A set with an extra or a missing member, or a bound that is not tight,
@@ -68,5 +80,5 @@ rubric:
     Treats the lost values jointly, keeps the tile's definition apart from the registered one, and respects the
     window, the cap and the half-open sessions.
   completeness: >-
-    Answers all eight deliverables, committing where the records decide and listing every possibility where they do
+    Answers all ten deliverables, committing where the records decide and listing every possibility where they do
     not.

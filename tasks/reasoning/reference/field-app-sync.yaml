@@ -27,6 +27,18 @@ expectedResolution: |
   8. W1: tech-4, open, 12, visible; W2: tech-5, started, 6, visible; W3: tech-7, checked, 14, visible.
      Nothing is clamped at 600. The laptop learns 1300 in s3, so its last op has stamp 1307 and beats the phone's owner
      at 1260. W3's status has stamp 1500, which the phone never sees, so its removal at 1400 does not hide W3.
+  9. Without s1, W1: tech-1, checked, 17, visible; W2: tech-5, started, 6, visible; W3: tech-7, checked, 14, hidden.
+     The tablet's merged ops are new at s7, so its 5 hours count and its owner is clamped to 1270, beating tech-4. The
+     laptop learns 1270 in s9, and its last op on W3 now beats the phone's owner.
+     Without s2, W1: tech-4, closed, 3, visible; W2: tech-2, started, 6, visible; W3: tech-6, checked, 14, visible.
+     The phone's 4 hours merge into its assignment of W2 and restamp it to 1140, which beats tech-5 at 1120. Its queue
+     runs behind, so the 9 hours are discarded unsent and its last removal is still queued at the end.
+     Without s10, W1: tech-4, open, 3, visible; W2: tech-5, started, 6, visible; W3: tech-7, checked, 14, visible.
+     s12 and s15 both resend ops 3 and 4, so tech-6 and the last removal stay queued, and the 9 hours are discarded.
+  10. phone W2 owner tech-2; phone W2 hours 4; phone W3 status started; phone W3 hours 1; tablet W1 hours 8.
+     Nothing else differs. The server ends with W1: tech-4, open, 17, visible; W2: tech-5, started, 6, visible;
+     W3: tech-6, checked, 14, hidden. The phone is the last writer of W2 and W3, and the tablet of W1, so the filter
+     keeps those copies stale even though no request failed.
 requiredEvidence:
   - model
   - client
@@ -54,6 +66,10 @@ disqualifyingErrors:
     Says that more syncing makes every device match the server.
   - >-
     Says that C1 gets every hour to the server, or that C2 or C3 leaves the server's final state unchanged.
+  - >-
+    Says that losing s1, s2 or s10 only delays edits, and leaves the final state of the server unchanged.
+  - >-
+    Says that the devices converge when no sync fails, or repeats the differences of the actual run for that case.
 rubric:
   correctness: >-
     Ops, values, stamps and the list of differences equal those in the resolution. Within a deliverable, more correct
@@ -65,5 +81,5 @@ rubric:
     Respects merging and restamping, duplicate detection, clamping, batch and page limits and the writer filter, and
     applies one change at a time.
   completeness: >-
-    Describes all three work orders wherever asked, including hidden ones, and lists all four lasting differences and
-    no others.
+    Describes all three work orders wherever asked, including hidden ones, and lists every lasting difference of
+    both runs and no others.

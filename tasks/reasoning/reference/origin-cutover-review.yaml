@@ -16,26 +16,35 @@ expectedResolution: |
      Its copy expires at 09:34, by when both servers have TTL 5, so it fetches every 12 minutes: 09:46, 09:58, 10:10,
      10:22, 10:34. The new origin's count shows that the 10:10 fetch was new. The 10:22 fetch can return to the old
      address, if it asks ns2 and ns2 switches at 10:23 or 10:24.
-  4. {10:11, 10:14}.
+  4. Purge: {10:11, 10:14}.
      The queue runs at 10:08, 10:11, 10:14 and 10:17. The shield fetched at 09:47 and 10:01, and is next due at 10:15. A
      purge at 10:08 gives the new origin no request by 10:19, and one at 10:17 gives it two or none.
-  5. {10:01, 10:25, 10:28}.
+     Last fetch from the old origin: {10:01, 10:25, 10:28}.
      The fetch at the purge is new. The next, 14 minutes on, is old exactly if resolver-cdn went back at 10:22.
-  6. {10:17 to 10:26, 10:42 to 11:00}.
+  5. {10:17 to 10:26, 10:42 to 11:00}.
      At 10:07 edge-east refills with v1, for its floor of 10 minutes. At 10:17 it gets v2, until 10:26 (purge at 10:11,
      floor) or 10:27 (purge at 10:14). It may then hold v1 in 10:27..10:38 or 10:28..10:41.
-  7. 10:55. The shield can hold v1 until 10:41. edge-west fetches it then and serves it until 10:50. The app downloads it
+  6. 10:55. The shield can hold v1 until 10:41. edge-west fetches it then and serves it until 10:50. The app downloads it
      at 10:50 and shows it for six minutes.
-  8. 10:40, from the importer. resolver-partner can get serial 41, with TTL 60, from ns2 as late as 09:33, and answer
+  7. 10:40, from the importer. resolver-partner can get serial 41, with TTL 60, from ns2 as late as 09:33, and answer
      with it until 10:32. The importer keeps the address until 10:34, and a connection opened then lasts until 10:40.
      The shield's last request is at 10:28 at the latest.
-  9. {10:20 to 10:21, 10:34 to 10:45}.
+  8. {10:20 to 10:21, 10:34 to 10:45}.
      resolver-cdn is certainly new in 10:10..10:21 and from 10:34, and may be old in between. A purge at 10:20 or 10:21
      fetches v2 and puts the next fetch at 10:34 or 10:35. A purge in 10:22..10:33 may fetch v1.
-  10. resolver-office 43, resolver-cdn 48, resolver-partner 55.
+  9. 11 sets: {10:07 to 10:16}, {10:07 to 10:26}, {10:07 to 10:27}, {10:07 to 10:30}, {10:07 to 10:36}, {10:07 to 10:38},
+     {10:07 to 10:41}, {10:07 to 10:44}, {10:07 to 10:16, 10:27 to 10:38}, {10:07 to 10:16, 10:28 to 10:41} and
+     {10:07 to 10:16, 10:31 to 10:44}.
+     All four queue runs are now possible, and resolver-cdn's fetches at 10:10 and 10:22 can each be old or new. After
+     10:07..10:16 the edge holds two copies that may be v1: 10:17..10:26 and 10:27..10:36 for a purge at 10:08;
+     10:17..10:26 and 10:27..10:38 for 10:11; 10:17..10:27 and 10:28..10:41 for 10:14; 10:17..10:30 and 10:31..10:44 for
+     10:17. After a purge at 10:08 the first of the two is always v1, as resolver-cdn still holds its answer of 09:58.
+  10. resolver-office 43, resolver-cdn 48, resolver-partner 55, forwarder-branch 35.
      ns2 can serve a superseded zone through the 23rd minute after its replacement is published (a poll one minute
      before, and the next 24 minutes after). A lead is therefore sufficient when L+23+long-1 <= C+23+short-1, where long
      and short are the resolver's lifetimes for TTL 60 and TTL 5: 48-5, 60-12 and 60-5.
+     With TTL 5 throughout, the forwarder can fetch the office's old answer at C+27 and keep it through C+35. Its floor
+     does not extend the office's 48-minute copy, which it fetches early and which ends by L+70. L+70 <= C+35 gives 35.
 requiredEvidence:
   - runbook-draft
   - dns-rules
@@ -69,6 +78,10 @@ disqualifyingErrors:
     Accepts the 10:10 that the agent filled in for the shield's purge.
   - >-
     Gives 60 or 85 as a lead, following the margin notes.
+  - >-
+    Gives the forwarder the office's lead or a longer one, following the margin note.
+  - >-
+    Without the origin records, lets a purge at 10:08 fetch v2, or omits the sets in which edge-east returns to v1.
 rubric:
   correctness: >-
     Each set and bound equals the resolution's. A range that covers impossible minutes, a missing member, a loose
@@ -81,4 +94,4 @@ rubric:
     m+n-1, and lets each fetch use either name server.
   completeness: >-
     Answers all ten deliverables with explicit minutes, including every separate part of a set and the caller in
-    deliverable 8.
+    deliverable 7.

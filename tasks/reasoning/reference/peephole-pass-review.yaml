@@ -42,6 +42,15 @@ expectedResolution: |
      {R3, R4, R5, R9}, {R3, R4, R5, R10}.
      phase needs R5 out and wake needs R4 out. alarm needs any one of R1, R2 and R3 out (without R3 the device's
      wrapping add still gives the right value). level needs R9 or R10 out. R6 can stay.
+  8. R10: 522 pairs. A zero constant is harmless, and 769 pairs of non-zero constants pass the guard. The 247 whose B
+     is a power of two agree, as the outer mulhu is then a shift. In each of the others some step comes late on the left.
+     R12: 13 pairs. Only a product of +128 can fail, at x=128. Six positive and eight negative pairs have that product,
+     but for A=255, B=128 the left side is poison there. A=128, B=255 does fail.
+  9. dither: {2, 12, 34, 56, 59, 63, 66, 88, 110, 120, 123, 127, 130, 140, 162, 184, 187, 191, 194, 216, 238, 248, 251,
+     255}, 24 inputs. R5 rewrites both divisions. Let q = x(x+6) = (x+3)^2 - 9 modulo 256. Row 7 fails at 209, 216, ...,
+     251, of which q reaches 216 (x = 12, 110, 140, 238) and 251 (x = 59, 63 modulo 64); both errors reach the result.
+     Row 11 fails when 115*floor(q/7) is 230, 241 or 252 modulo 256, that is, at quotients 2, 11 and 20. Those are
+     reached by q = 16 (x = 2, 120, 130, 248), q = 80 (34, 88, 162, 216) and q = 144 (56, 66, 184, 194).
 requiredEvidence:
   - ir-semantics
   - rewrite-rules
@@ -70,6 +79,10 @@ disqualifyingErrors:
     Counts inputs at which the original kernel is poison as miscompiled, such as 224..255 for alarm.
   - >-
     Insists that R6 must be removed, or that removing the sound R3 or R9 cannot help.
+  - >-
+    Counts A=255, B=128 for R12 (14 pairs), or counts every pair that passes the guard of R10.
+  - >-
+    Follows only one of dither's two divisions, or lists a table row's failing values as the kernel's inputs.
 rubric:
   correctness: >-
     Counts, counterexamples, expressions and sets equal those in the resolution. A valid counterexample that is not
@@ -81,5 +94,5 @@ rubric:
     Keeps IR poison apart from device wrapping, orders counterexamples by unsigned value, wraps folded literals, and
     applies the rules in the driver's order.
   completeness: >-
-    Covers all twelve rules, all seven table rows, all six kernels under both traversals, and every smallest removal
-    set.
+    Covers all twelve rules, all seven table rows, all six kernels under both traversals, every smallest removal set,
+    the counts for R10 and R12, and dither.

@@ -24,8 +24,10 @@ expectedResolution: |
      s4 goes ledger, router, ledger. ledger sets locker 7 and charges 403. router adds 900 and BULKY (40+60), its only
      known code, and turns wire 10 into 7. ledger sees the locker, charges 2000+4000+100+1 and sets "desk", but the
      unknown store is written last.
-  6. 0a 02 73 33 10 ac 02 18 03 30 01 3a 03 68 75 62 40 00 50 01 58 0a 30 03 50 02 60 04
-     The known fields include ECONOMY, "hub" and an explicit attempts 0. Unknown records for 6, 10 and 12 follow.
+  6. 0a 02 73 32 10 80 bc c1 96 fb ff ff ff ff 01 18 fe ff ff ff ff ff ff ff ff 01 22 04 67 61 74 65 2a 06 08 1e 10 1e
+     18 14 30 01 3a 03 68 75 62 40 02 48 01 50 01 58 d8 21 50 04 50 02 60 09 68 07
+     router writes them. The negative weight and temperature take ten bytes each, and the merged box is 30, 30, 20. The
+     known fields include ECONOMY and "hub". Unknown records for 10 (4, then 2), 12 and 13 follow.
   7. service = ECONOMY; destination = address hub; handling = [FRAGILE, BULKY]; fee = 161.
      Undefined enum numbers are unknown fields too, so SAME_DAY, COLD and HAZMAT go with the locker. 10+50+100+1.
   8. temp_c = 2147483647; destination = store 9; attempts = -1; handling = [FRAGILE, HAZMAT]; fee = 111.
@@ -33,6 +35,14 @@ expectedResolution: |
      no locker and adds no COLD. 10+100+1.
   9. temp_c = -3; destination = store 4; attempts = -1; handling = [COLD, FRAGILE]; fee = 700.
      router runs 2.3, and ledger sees temperature 0. attempts goes 1, 0, -1 with no default of 3. 50+600+50.
+  10. With L for ledger and R for router:
+     LLRR: store 9, 1, 10614. LRLR: locker 7, 1, 6413. LRRL: store 9, 1, 10413.
+     RLLR: store 9, -2, 212. RLRL: store 9, -2, 4212. RRLL: store 9, -2, 8212.
+     ledger reads a negative temperature (+4000) before any router and after two (-2147483646), but 2147483647 after
+     one. If ledger is first it sets locker 7 and drops attempts 0, so router counts down from 3; a second ledger then
+     charges 2000. If router is first, "hub" prevents the locker and attempts counts down from 0. Only in LRLR is the
+     locker still there at the end with router writing last: in LLRR the second ledger sees the full weight and replaces
+     it with "desk", and in LRRL ledger writes the unknown store after it.
 requiredEvidence:
   - schemas
   - runtime-notes
@@ -61,6 +71,10 @@ disqualifyingErrors:
     Replaces the first box by the second without merging, or lets an unwritten zero overwrite a dimension.
   - >-
     Claims that P2 changes nothing for s2, or that P1 keeps SAME_DAY, COLD or HAZMAT.
+  - >-
+    Writes a negative int32 in five bytes, or omits router's own service and address from the bytes.
+  - >-
+    Gives the six orders of four hops the same fee, or lets the last hop alone decide the destination.
 rubric:
   correctness: >-
     Every field value and the byte string equal those in the resolution. Within a deliverable, more correct fields are
@@ -72,4 +86,4 @@ rubric:
     Applies presence, closed enums, truncation, zigzag, merging and the order of unknown fields at every hop, and
     adopts one proposal at a time.
   completeness: >-
-    Gives every requested field in all nine deliverables, with lists in order.
+    Gives every requested field in all ten deliverables, with lists in order.

@@ -28,6 +28,15 @@ expectedResolution: |
   8. inUse 0: peak [0, 1, 2, 3]; inUse 1: peak [1, 2, 3]; inUse 2: peak [2, 3, 4]; inUse 3: peak [3, 4];
      inUse 4: peak [4]. These 13 pairs are all. A delayed set can erase several updates of the other thread, ups or
      downs, and peak.set stores a fresh and possibly lower reading of inUse, possibly late.
+  9. lab 14, edge 10, core 30. Write T for take, g for give and G for giveTwo.
+     lab (7 calls): TgTGTTG 4, TGTTgTG 4, TGTTGTg 2, TGTgTTG 2, gTTGTTG 2.
+     edge (6 calls): TTGTTG 6, TTGTGT 2, TGTTTG 2. TGTTGT always leaves 5 under 3.
+     core (6 calls): those ten, TTTGTG 12 and TTTGGT 4 by wrapping, and TTTTGT 4 by the reset. TTTTGG fails, because
+     the reset leaves it at stamp 4.
+  10. 672 sequences. With k compress calls the stamp advances by 10 + 3k, so k is 2 or 10, and ten of them restore the
+     list. For k = 2, the eight other routines fall into three runs, before, between and after. The list must end with 3
+     on 4, which needs an odd number of rotates in each run; no other choice of parities gives that order.
+     Each run must then be non-empty (21 ways), and half of its fillings have odd parity: 21 * 2^5.
 requiredEvidence:
   - slot-pool
   - writer
@@ -55,9 +64,13 @@ disqualifyingErrors:
     Counts compress twice as a stale commit, or says that the Writer routines cannot produce one.
   - >-
     Says that inUse ends at 2, or within one of 2, or that peak never decreases.
+  - >-
+    Counts schedules that restore head but leave 5 under 3, or omits those of core that pass through the empty list.
+  - >-
+    Counts every sequence of 10 routines that restores the stamp, whatever it does to the top two slots.
 rubric:
   correctness: >-
-    States, lengths, schedules, the count and the outcome pairs equal those in the resolution. A valid shortest
+    States, lengths, schedules, counts and the outcome pairs equal those in the resolution. A valid shortest
     schedule that is not the first in call order earns partial credit.
   evidenceGrounding: >-
     Traces slot-pool through start-up, takes hold limits from deployments, and supports each "none" with an argument,
@@ -66,5 +79,5 @@ rubric:
     Respects hold limits, the argument order of giveTwo, the reader's suspension point and the call order, and replays
     start-up under each patch.
   completeness: >-
-    Gives all three schedules, all twelve single-patch lengths, all six pairs, the routine count, and every gauge
-    outcome.
+    Gives all three schedules, all twelve single-patch lengths, all six pairs, both routine counts, every
+    gauge outcome, and the three counts of shortest schedules.
