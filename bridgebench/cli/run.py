@@ -1,0 +1,104 @@
+"""`bb run`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from bridgebench.cli.common import category_option, note, say, say_table
+from bridgebench.cli.running import spending_options, watched, with_resume_hint, workspace_for_run
+from bridgebench.errors import BridgeBenchError
+from bridgebench.workspace import Workspace
+
+if TYPE_CHECKING:
+    from bridgebench.run.controls import RunResult
+    from bridgebench.run.plan import Plan
+
+_LATEST = "latest"
+
+
+@click.command("run")
+@category_option(help="The arena.  [default: reasoning]")
+@click.option("--matches", type=click.IntRange(1, 1_000_000), metavar="N", help="How many to play.  [default: 12]")
+@click.option("--seed", help="Fixes the schedule; a new seed is a new run.  [default: bridgebench-v3-mvp]")
+@click.option("--competitor", "competitors", multiple=True, metavar="ID", help="Play only these; repeat it.")
+@click.option("--focus", metavar="ID", help="Play only this model's pairings, to place a newcomer.")
+@click.option("--reuse-answers", is_flag=True, help="Buy each model's answer to a task once.")
+@click.option(
+    "--resume", is_flag=False, flag_value=_LATEST, metavar="[RUN]", help="Continue the latest unfinished run, or RUN."
+)
+@click.option("--no-health-stop", is_flag=True, help="Play on even if most matches have a failed response.")
+@spending_options(16, "Matches")
+def command(
+    category: str | None,
+    matches: int | None,
+    seed: str | None,
+    competitors: tuple[str, ...],
+    focus: str | None,
+    reuse_answers: bool,
+    resume: str | None,
+    no_health_stop: bool,
+    cap: float | None,
+    concurrency: int,
+    patience: float,
+    dry_run: bool,
+    simulate: bool,
+    debug: bool,
+) -> None:
+    """Play matches in an arena and seal them in its journal.
+
+    Two models answer a task and three blind judges vote. A run that stops early (exit 3) keeps all that it paid for.
+
+    \b
+    Example: bb run --matches 100 --max-cost-usd 40
+    """
+    from bridgebench.run.arena import run_arena
+    from bridgebench.run.planning import RunOptions, new_plan
+    from bridgebench.run.resuming import plan_to_resume
+
+    workspace = workspace_for_run(simulate)
+    options = RunOptions(category, matches, seed, cap, competitors, focus, reuse_answers)
+    plan = (
+        plan_to_resume(workspace, options, None if resume == _LATEST else resume)
+        if resume
+        else new_plan(workspace, options)
+    )
+    if dry_run:
+        return _show_preview(workspace, plan)
+    with watched(concurrency, patience, debug=debug, counting="matches") as controls:
+        result = run_arena(workspace, plan, controls, resume=bool(resume), health_stop=not no_health_stop)
+    _show_result(workspace, result)
+    if result.stop:
+        flags = ["--simulate"] * simulate + ["--no-health-stop"] * no_health_stop
+        raise with_resume_hint(result.stop, "run", *flags, "--resume", result.run_id)
+    return None
+
+
+def _show_preview(workspace: Workspace, plan: "Plan") -> None:
+    from bridgebench.run.preview import preview
+
+    found = preview(workspace, plan)
+    rows = [
+        (number + 1, *pairing, f"${cost.expected:.3f}", f"${cost.worst:.2f}") for number, pairing, cost in found.rows
+    ]
+    say_table(("#", "Model A", "Model B", "Task", "Expected", "Worst"), rows, right=("#", "Expected", "Worst"))
+    say(f"\n{plan.run_id}: {len(rows)} matches, {found.answers_bought} answers and {len(rows) * 3} votes.")
+    say(f"Judges: {', '.join(judge.id for judge in plan.manifest.judges)}")
+    say(f"Expected cost: ${found.cost.expected:.2f}" + (" (simulated)" if workspace.simulated else ""))
+    say(f"Worst cost:    ${found.cost.worst:.2f} (every reply fills its token cap at the dearest price; no retries)")
+    too_low = "; the run will probably stop at it" if found.cost.expected > plan.cap_usd else ""
+    say(f"Hard cap:      ${plan.cap_usd:.2f}{too_low}")
+
+
+def _show_result(workspace: Workspace, result: "RunResult") -> None:
+    from bridgebench.audit import accepted
+    from bridgebench.cli.report import show_after_run
+
+    if result.category in workspace.journal_names():
+        try:
+            show_after_run(workspace, accepted(workspace, result.category), result.run_id)
+        except (OSError, BridgeBenchError) as error:
+            if not result.stop:
+                raise
+            note(f"The report could not be rebuilt: {error}")  # The cause of the stop matters more.
+    money = "simulated money" if workspace.simulated else "spent"
+    say(f"\n{result.run_id}: {result.committed} of {result.planned} matches sealed, ${result.spent_usd:.4f} {money}.")

@@ -1,0 +1,110 @@
+"""What the commands that spend money share: their options, Ctrl-C, and the way that a stopped run ends."""
+
+import math
+import shlex
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bridgebench.cli.common import Command, current_workspace, note
+from bridgebench.errors import InputError, RunStopped
+from bridgebench.workspace import Workspace
+
+if TYPE_CHECKING:
+    from bridgebench.run.controls import Controls
+
+MAX_CONCURRENCY = 256
+
+
+def amount(text: str) -> float:
+    """The type of an option that takes money or time."""
+    if not 0 <= (number := float(text.removeprefix("$"))) < math.inf:
+        raise ValueError(f"{text} is not a finite number of at least 0.")
+    return number
+
+
+def spending_options(concurrency: int, of_what: str) -> Callable[[Command], Command]:
+    """The options `cap`, `concurrency`, `patience`, `dry_run`, `simulate` and `debug`."""
+    options = [
+        click.option(
+            "--max-cost-usd",
+            "cap",
+            type=amount,
+            metavar="USD",
+            help="Hard cap on the run, across resumes.  [default: 25]",
+        ),
+        click.option(
+            "--concurrency", type=click.IntRange(1, MAX_CONCURRENCY), default=concurrency, help=f"{of_what} at once."
+        ),
+        click.option(
+            "--patience", type=amount, metavar="SECONDS", default="60", help="How long to retry through an outage."
+        ),
+        click.option("--dry-run", is_flag=True, help="Show the work and its cost; make no paid call."),
+        click.option(
+            "--simulate", is_flag=True, help="Use invented models, in a workspace of their own; no key needed."
+        ),
+        click.option("--debug", is_flag=True, help="Mirror the run's log to stderr."),
+    ]
+
+    def decorate(function: Command) -> Command:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def workspace_for_run(simulate: bool) -> Workspace:
+    """Simulated and real runs never share a workspace."""
+    workspace = current_workspace()
+    if workspace.simulated and not simulate:
+        raise InputError(f"{workspace.root} holds simulated results.", "Add --simulate, or run in another folder.")
+    if simulate and not workspace.simulated:
+        workspace = workspace.for_simulation()
+        note(f"Simulating in {workspace.root}. Other commands reach it with: bb -C {_quoted(workspace.root)}")
+    return workspace
+
+
+@contextmanager
+def watched(concurrency: int, patience: float, *, debug: bool, counting: str) -> Iterator["Controls"]:
+    """Controls that show progress on stderr, and that Ctrl-C or a request to terminate cancels."""
+    from bridgebench.cli.progress import progress_listener
+    from bridgebench.run.controls import Controls
+
+    def interrupt(*_: object) -> None:
+        under_way = controls.on_cancel is not None
+        controls.cancel()
+        if not under_way:
+            raise KeyboardInterrupt
+
+    with progress_listener(counting, debug=debug) as listener:
+        controls = Controls(concurrency, patience, listener)
+        previous = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield controls
+        finally:
+            for number, handler in previous.items():
+                signal.signal(number, handler)
+
+
+def with_resume_hint(stop: RunStopped, *arguments: str) -> RunStopped:
+    """Add to a stop the command that goes on from it."""
+    from bridgebench.gateway.budget import CapReached
+
+    folder = click.get_current_context().find_root().params["folder"]
+    command = shlex.join(["bb", *(["-C", folder] if folder else []), *arguments])
+    advice = (
+        f"Resume with a higher cap: {command} --max-cost-usd USD"
+        if isinstance(stop, CapReached)
+        else f"Resume with: {command}"
+    )
+    stop.hint = f"{stop.hint}\n{advice}" if stop.hint else advice
+    return stop
+
+
+def _quoted(path: Path) -> str:
+    return shlex.quote(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))

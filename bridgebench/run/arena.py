@@ -1,0 +1,144 @@
+"""Runs an arena: every check that can come before spending, then the matches."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from bridgebench.arena.elo import Ladder
+from bridgebench.arena.manifest import OwnManifest
+from bridgebench.arena.pack import refuse_edited_tasks
+from bridgebench.audit import JournalAudit, accepted
+from bridgebench.errors import BridgeBenchError, InputError
+from bridgebench.files.atomic import write_atomic
+from bridgebench.gateway.servers import server_of
+from bridgebench.journal.canonical import canonical_json
+from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.keys import find_signer
+from bridgebench.journal.lock import hold_journal
+from bridgebench.journal.writer import JournalWriter
+from bridgebench.run.controls import Controls, RunResult
+from bridgebench.run.costs import Tariff
+from bridgebench.run.ledger import Ledger, Unhealthy
+from bridgebench.run.loop import Unit, play_in_order
+from bridgebench.run.match import PlayedMatch, Referee
+from bridgebench.run.plan import Plan, discard_plan, plan_folder, save_plan
+from bridgebench.run.receipts import generation_ids
+from bridgebench.run.session import Session, Sitting, has_spent, hold_session
+from bridgebench.run.shelf import Shelf
+from bridgebench.workspace import Workspace
+
+
+def run_arena(
+    workspace: Workspace, plan: Plan, controls: Controls, *, resume: bool = False, health_stop: bool = True
+) -> RunResult:
+    """Play a plan to its end or until it stops. It blocks; what is wrong before the first paid call raises."""
+    for wanted in plan.wanted():
+        server_of(workspace, wanted.model).require_key()
+    find_signer(workspace)
+    with hold_journal(workspace, plan.manifest.category):
+        return _ArenaRun(workspace, plan, health_stop).play(controls, resume=resume)
+
+
+class _ArenaRun:
+    def __init__(self, workspace: Workspace, plan: Plan, health_stop: bool) -> None:
+        self._workspace = workspace
+        self._plan = plan
+        self._health_stop = health_stop
+        category = plan.manifest.category
+        # A new journal is started only once the models have passed their checks.
+        exists = category in workspace.journal_names()
+        self._writer = JournalWriter.open(workspace, category) if exists else None
+        self._audit = accepted(workspace, category) if exists else None
+        self._history = self._audit.matches if self._audit else []
+        self._own_lines = [match for match in self._history if match.run_id == plan.run_id]
+
+    def play(self, controls: Controls, *, resume: bool) -> RunResult:
+        workspace, plan = self._workspace, self._plan
+        begun = bool(self._own_lines) or has_spent(plan_folder(workspace, plan.run_id))
+        if self._audit:
+            _check_journal_fits(self._audit, plan)
+        if begun and not resume:
+            raise self._repeat_refused()
+        sitting = Sitting(
+            run_id=plan.run_id,
+            category=plan.manifest.category,
+            folder=save_plan(workspace, plan),
+            cap_usd=plan.cap_usd,
+            planned=int(plan.manifest.matches),
+            committed=self._committed,
+            journaled_usd=sum(match.cost_usd + match.failed_attempts_cost_usd for match in self._own_lines),
+        )
+        try:
+            result = hold_session(workspace, sitting, plan.wanted(), controls, self._work)
+        except BridgeBenchError:
+            if not resume and not has_spent(sitting.folder):
+                discard_plan(workspace, plan.run_id)
+            raise
+        if result.stop is None:
+            discard_plan(workspace, plan.run_id)
+        return result
+
+    def _committed(self) -> int:
+        return len(self._own_lines) + (self._writer.size - len(self._history) if self._writer else 0)
+
+    def _repeat_refused(self) -> InputError:
+        plan = self._plan
+        if len(self._own_lines) == plan.manifest.matches:
+            return InputError(
+                f"This run has been played already ({plan.run_id}).", "For new matches give another --seed."
+            )
+        return InputError(
+            f"This run has been started already ({plan.run_id}).", "Continue it with --resume, or give another --seed."
+        )
+
+    async def _work(self, session: Session) -> None:
+        plan, history = self._plan, self._history
+        self._writer = self._writer or JournalWriter.open(self._workspace, plan.manifest.category)
+        _keep_with_journal(self._writer.folder, plan)
+        shelf = Shelf(self._audit, plan.manifest) if plan.manifest.options.reuse_answers else None
+        referee = Referee(session, plan, shelf, {each for match in history for each in generation_ids(match)})
+        ladder = Ladder(self._audit.ratings if self._audit else None)
+        last_time = max((match.timestamp for match in history), default="")
+        ledger = Ledger(session, plan, self._writer, ladder, last_time, self._health_stop)
+        try:
+            await play_in_order(session, self._units(session, referee), ledger.commit)
+        except Unhealthy:
+            session.spool.drop_failures()  # Their cause may be mended by the time the run is resumed.
+            raise
+
+    def _units(self, session: Session, referee: Referee) -> Iterator[Unit[PlayedMatch]]:
+        tariff = Tariff(self._plan, session.targets)
+        for index, pairing in self._plan.pairings(len(self._own_lines)):
+            answers = sum(tariff.answer(model, pairing.task_id).worst for model in pairing[:2])
+            votes = tariff.vote_reservations(pairing.task_id)
+            first_step = 0 if session.spool.has_replies(str(index)) else max(answers, *votes)
+            yield Unit(partial(referee.play, index, pairing), answers + sum(votes), first_step)
+
+
+def _check_journal_fits(audit: JournalAudit, plan: Plan) -> None:
+    place, manifest = audit.folder.path, plan.manifest
+    if audit.matches and audit.methodology != manifest.methodology_version:
+        raise InputError(
+            f"{place} was played by {audit.methodology}, and runs play by {manifest.methodology_version}.",
+            "It can be audited and published but not continued. Run in another workspace.",
+        )
+    kinds = {isinstance(other, OwnManifest) and other.simulated for other in audit.manifests.values()}
+    if (audit.matches or kinds) and any(kinds) != manifest.simulated:
+        raise InputError(
+            f"{place} holds {'simulated' if any(kinds) else 'real'} matches, and the two kinds never mix.",
+            "Run in another workspace.",
+        )
+    if plan.pack:
+        played = {match.run_id for match in audit.matches}
+        refuse_edited_tasks(plan.pack, (other for run_id, other in audit.manifests.items() if run_id in played))
+
+
+def _keep_with_journal(folder: JournalFolder, plan: Plan) -> None:
+    """The public tasks as played, the references that are open anyway, and last the manifest that names them."""
+    files = {folder.task(task.public_hash): task.public_bytes for task in plan.tasks.values()}
+    files |= {
+        folder.reference(task.private_hash): task.reference_bytes for task in plan.tasks.values() if not task.hidden
+    }
+    files[folder.manifest(plan.run_id)] = canonical_json(plan.manifest.to_json()) + b"\n"
+    for path, data in files.items():
+        if not path.exists():
+            write_atomic(path, data)

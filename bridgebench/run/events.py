@@ -1,0 +1,63 @@
+"""The one stream of events that the log, the terminal and the dashboard all read.
+
+An event is a JSON object with `kind`, `time` and the fields below. `unit` names the work behind one journal line; in
+an arena it is the schedule index, as text.
+
+    run-started     runId, category, planned, committed, capUsd, spentUsd, log
+    match-started   unit, matchId, taskId, taskTitle, modelA, modelB
+    answer-text     unit, side ("A" or "B"), text (null withdraws a failed attempt's text); not logged
+    answer          unit, side, model, error, content (not logged), reused
+    vote            unit, judge (its place on the panel, from 0), winner (a model id, or null), confidence
+    committed       unit, committed, planned, spentUsd; a match adds matchId, taskId, modelA, modelB, outcome, winner,
+                    eloBefore, eloAfter, costUsd
+    attempt         unit, model, generationId, latencyMs, costUsd, spentUsd, cause, detail
+    retrying        unit, model, cause, seconds
+    warning         message
+    run-ended       committed, planned, spentUsd, stop (null, or the cause in words)
+
+A `private` field may quote a hidden reference. It goes to the log in `.bb/`, and to no listener.
+"""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+Kind = Literal[
+    "run-started", "match-started", "answer-text", "answer", "vote", "committed", "attempt", "retrying", "warning",
+    "run-ended",
+]  # fmt: skip
+Event = dict[str, Any]
+Listener = Callable[[Event], None]
+
+
+def log_line(event: Event) -> str | None:
+    """An event as the log holds it: without answers, which the spool and the journal keep."""
+    if event["kind"] == "answer-text":
+        return None
+    return json.dumps({name: value for name, value in event.items() if name != "content"})
+
+
+class Events:
+    """Writes each event to the run's log and hands it to the listener, which must not block."""
+
+    def __init__(self, log: Path, listener: Listener | None) -> None:
+        self.log = log
+        self._file = log.open("ab", buffering=0)
+        self._listener = listener
+
+    def emit(self, kind: Kind, /, **fields: Any) -> None:
+        """Report that something happened."""
+        event = {"kind": kind, "time": round(time.time(), 3), **fields}
+        if line := log_line(event):
+            with suppress(OSError):  # A lost log line is no reason to drop calls that are being paid for.
+                self._file.write(f"{line}\n".encode())
+        event.pop("private", None)
+        if self._listener:
+            self._listener(event)
+
+    def close(self) -> None:
+        """Close the log."""
+        self._file.close()

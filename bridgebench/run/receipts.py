@@ -1,0 +1,62 @@
+"""One call as the journal has it, and as OpenRouter has it."""
+
+import json
+from typing import Any
+
+from bridgebench.arena.summary import MatchSummary
+from bridgebench.audit import accepted
+from bridgebench.gateway.catalogue import fetch_generation
+from bridgebench.gateway.servers import openrouter
+from bridgebench.run.session import with_client
+from bridgebench.workspace import RTR, Workspace
+
+COMPARED = (
+    ("Model", "model", "model"),
+    ("Provider", "provider", "provider_name"),
+    ("Tokens in", "inputTokens", "native_tokens_prompt"),
+    ("Tokens out", "outputTokens", "native_tokens_completion"),
+    ("Reasoning tokens", "reasoningTokens", "native_tokens_reasoning"),
+    ("Cost, USD", "costUsd", "total_cost"),
+    ("Time, ms", "latencyMs", "generation_time"),
+    ("Finish", "finishReason", "finish_reason"),
+    ("Attempts, summed", "attempts", ""),
+    ("Cancelled", "", "cancelled"),
+)
+"""A label, our name for the figure, and OpenRouter's."""
+
+
+def generation_ids(match: MatchSummary) -> list[str]:
+    """Of both answers, then of each vote."""
+    return [match.a.generation_id, match.b.generation_id, *(vote.generation_id for vote in match.votes)]
+
+
+def journal_record(workspace: Workspace, generation_id: str, category: str | None) -> dict[str, Any] | None:
+    """The call's figures and place, from the first journal that holds it."""
+    for name in [category] if category else [name for name in workspace.journal_names() if name != RTR]:
+        audit = accepted(workspace, name)
+        for match in audit.matches:
+            if generation_id in (ids := generation_ids(match)):
+                line = json.loads(audit.folder.read_line(match.offset, match.length))
+                place = f"{name}, line {match.line}, {match.match_id}"
+                return {"place": place, "matchId": match.match_id} | _call(line, ids.index(generation_id))
+    return None
+
+
+def gateway_record(workspace: Workspace, generation_id: str) -> dict[str, Any] | None:
+    """OpenRouter's record, if it has one yet."""
+    server = openrouter(workspace)
+    server.require_key()
+    return with_client(workspace, lambda client: fetch_generation(client, server, generation_id))
+
+
+def _call(line: dict[str, Any], position: int) -> dict[str, Any]:
+    sides, notes = line["competitors"], line.get("bb")
+    votes = line["panel"]["votes"] if line["panel"] else []
+    calls = [sides["responseA"], sides["responseB"], *(vote["completion"] for vote in votes)]
+    models = [sides["modelA"], sides["modelB"], *(vote["judgeModelId"] for vote in votes)]
+    note = [notes["responseA"], notes["responseB"], *notes["votes"]][position] if notes else {}
+    return (
+        {"model": models[position]}
+        | {name: value for name, value in calls[position].items() if name != "content"}
+        | note
+    )

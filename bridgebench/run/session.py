@@ -1,0 +1,146 @@
+"""One sitting of a run: its client, spool, budget and events, from the first paid call to the last."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from contextlib import aclosing, closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bridgebench.arena.roster import load_roster
+from bridgebench.errors import RunStopped
+from bridgebench.gateway.attempt import Charge
+from bridgebench.gateway.budget import Budget
+from bridgebench.gateway.caller import Caller
+from bridgebench.gateway.client import Client
+from bridgebench.gateway.preflight import Wanted, check_keys, check_models
+from bridgebench.gateway.request import Target
+from bridgebench.gateway.secrets import Secrets
+from bridgebench.gateway.servers import server_of
+from bridgebench.gateway.simulated import SimulatedProvider
+from bridgebench.gateway.spool import CallKey, Spool
+from bridgebench.run.controls import Controls, RunCancelled, RunResult
+from bridgebench.run.events import Events
+from bridgebench.workspace import Workspace
+
+Result = TypeVar("Result")
+
+_SPOOL = "spool.sqlite"
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """What a runner tells the session about its run."""
+
+    run_id: str
+    category: str
+    folder: Path
+    """The run's own folder under `.bb/`, where the spool lives."""
+    cap_usd: float
+    planned: int
+    committed: Callable[[], int]
+    """How many of the planned lines are sealed."""
+    journaled_usd: float = 0
+    """What the run's sealed lines cost. It counts against the cap if the spool is gone."""
+
+
+@dataclass(frozen=True)
+class Session:
+    """What a runner's work has to hand."""
+
+    targets: Mapping[str, Target]
+    caller: Caller
+    budget: Budget
+    spool: Spool
+    events: Events
+    controls: Controls
+
+
+def make_client(workspace: Workspace, seed: str = "", pace: float = 0) -> Client:
+    """A simulated workspace gets a client that cannot reach the network."""
+    return Client(SimulatedProvider(load_roster(workspace), seed, pace) if workspace.simulated else None)
+
+
+def with_client(workspace: Workspace, work: Callable[[Client], Awaitable[Result]]) -> Result:
+    """Make look-ups from code that is not asynchronous."""
+
+    async def run() -> Result:
+        async with aclosing(make_client(workspace)) as client:
+            return await work(client)
+
+    return asyncio.run(run())
+
+
+def has_spent(folder: Path) -> bool:
+    """Whether the run that keeps its spool in this folder has sent a call. Hold its journal's lock."""
+    if not (folder / _SPOOL).exists():
+        return False
+    with closing(Spool(folder / _SPOOL)) as spool:
+        return spool.has_charges()
+
+
+def hold_session(
+    workspace: Workspace,
+    sitting: Sitting,
+    wanted: Sequence[Wanted],
+    controls: Controls,
+    work: Callable[[Session], Awaitable[None]],
+) -> RunResult:
+    """Check keys and models, then do `work`. Bad settings raise; a stop or a cancel is in the result."""
+    log = workspace.state_folder("logs") / f"{sitting.run_id}.jsonl"
+    with closing(Spool(sitting.folder / _SPOOL)) as spool, closing(Events(log, controls.listener)) as events:
+        if (unrecorded := sitting.journaled_usd - spool.spent()) > 1e-9:
+            spool.open_charge(CallKey("", ""), Charge(unrecorded, unrecorded, estimated=False))
+        budget = Budget(sitting.cap_usd, spool.spent())
+
+        def progress() -> dict[str, Any]:
+            return {"committed": sitting.committed(), "planned": sitting.planned, "spentUsd": budget.spent}
+
+        async def sit() -> None:
+            servers = [server_of(workspace, each.model) for each in wanted]
+            async with aclosing(make_client(workspace, sitting.run_id, controls.pace)) as client:
+                allowance = await check_keys(client, servers)
+                targets = await check_models(workspace, client, wanted)
+                secrets = Secrets(server.key for server in servers)
+                caller = Caller(client, spool, budget, secrets, events.emit, controls.patience)
+                for server in set(servers):
+                    await caller.price_cut_attempts(server)
+                run = {"runId": sitting.run_id, "category": sitting.category, "capUsd": budget.cap, "log": str(log)}
+                events.emit("run-started", **run, **progress())
+                if allowance is not None and allowance < budget.cap - budget.spent:
+                    events.emit("warning", message=f"The key may spend only ${allowance:.2f} more, less than the cap.")
+                await work(Session(targets, caller, budget, spool, events, controls))
+
+        stop = _until_stopped(sit(), controls)
+        if sitting.committed() == sitting.planned:
+            stop = None
+        events.emit("run-ended", **progress(), stop=stop and stop.message)
+        return RunResult(sitting.run_id, sitting.category, sitting.committed(), sitting.planned, budget.spent, stop)
+
+
+def _until_stopped(work: Coroutine[None, None, None], controls: Controls) -> RunStopped | None:
+    async def cancellable() -> None:
+        task, loop = asyncio.create_task(work), asyncio.get_running_loop()
+
+        def abort() -> None:
+            controls.on_cancel = None  # A second cancel would interrupt the saving of what is finished.
+            with suppress(RuntimeError):  # The loop may have ended just now.
+                loop.call_soon_threadsafe(task.cancel)
+
+        controls.on_cancel = abort
+        if controls.cancelled:
+            abort()
+        try:
+            await task
+        finally:
+            controls.on_cancel = None
+
+    try:
+        asyncio.run(cancellable())
+    except (asyncio.CancelledError, KeyboardInterrupt):
+        return RunCancelled("Interrupted. Everything that was finished is kept.")
+    except RunStopped as stop:
+        return stop
+    except OSError as error:
+        return RunStopped(f"Cannot write {error.filename or 'the journal'}: {error.strerror}. Nothing sealed is lost.")
+    return None
