@@ -1,0 +1,247 @@
+"""`bb models`."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bridgebench.cli.common import current_workspace, json_option, note, say, say_json, say_table
+from bridgebench.cli.running import amount
+from bridgebench.errors import CheckFailed, InputError, RunStopped
+from bridgebench.workspace import Workspace
+
+if TYPE_CHECKING:
+    from bridgebench.arena.roster import RosterModel
+    from bridgebench.gateway.catalogue import Listing
+    from bridgebench.gateway.servers import Server
+
+
+@click.group("models")
+def command() -> None:
+    """List, check and change the roster, data/models.yaml.
+
+    \b
+    Example: bb models list
+    """
+
+
+@command.command("list")
+@json_option
+def list_models(as_json: bool) -> None:
+    """Show the roster, in playing order.
+
+    \b
+    Example: bb models list
+    """
+    from bridgebench.arena.roster import load_roster
+
+    rows = [
+        {
+            "id": model.id,
+            "name": model.display_name,
+            "role": model.role,
+            "enabled": model.enabled,
+            "slug": model.slug,
+            "endpoint": model.endpoint and model.endpoint.url,
+        }
+        for model in load_roster(current_workspace()).models
+    ]
+    if as_json:
+        return say_json({"models": rows})
+    cells = [
+        (r["id"], r["name"], r["role"], "yes" if r["enabled"] else "no", r["endpoint"] or "OpenRouter") for r in rows
+    ]
+    return say_table(("Id", "Name", "Role", "Enabled", "Served by"), cells)
+
+
+@command.command()
+def validate() -> None:
+    """Check the enabled models against their servers' catalogues, and the keys. It costs nothing.
+
+    \b
+    Example: bb models validate
+    """
+    from bridgebench.arena.roster import load_roster
+    from bridgebench.gateway.preflight import Wanted, check_keys, check_models
+    from bridgebench.gateway.servers import server_of
+    from bridgebench.run.planning import choose_field
+    from bridgebench.run.session import with_client
+
+    workspace = current_workspace()
+    roster = load_roster(workspace)
+    models = [model for model in roster.models if model.enabled]
+    servers = {server_of(workspace, model) for model in models}
+    unset = {server for server in servers if server.key_variable and not server.key}
+    try:
+        choose_field(roster)
+        with_client(workspace, lambda client: check_keys(client, list(servers - unset)))
+        wanted = [Wanted(model, model.resolved_request(), needs_schema=model.role == "judge") for model in models]
+        targets = with_client(workspace, lambda client: check_models(workspace, client, wanted))
+    except (InputError, RunStopped) as error:
+        raise CheckFailed(error.message, error.hint) from None
+    rows = [
+        (name, each.model.role, f"{each.rates.input:.2f}", f"{each.rates.output:.2f}") for name, each in targets.items()
+    ]
+    say_table(("Id", "Role", "$/M in", "$/M out"), rows, right=("$/M in", "$/M out"))
+    say(f"All {len(models)} enabled models can play.")
+    for server in unset:
+        note(f"{server.key_variable} is not set, so it was not checked.")
+
+
+@command.command()
+@click.argument("search", required=False, default="")
+@click.option("--limit", type=click.IntRange(min=1), default=20, help="How many to show.")
+@json_option
+def catalog(search: str, limit: int, as_json: bool) -> None:
+    """Show OpenRouter's models and prices, cheapest first. SEARCH narrows them by id or name.
+
+    \b
+    Example: bb models catalog qwen --limit 5
+    """
+    from bridgebench.gateway.servers import openrouter
+
+    workspace = current_workspace()
+    listings = (_catalogue(workspace, openrouter(workspace)) or {}).values()
+    found = [each for each in listings if search.casefold() in f"{each.id} {each.name}".casefold()]
+    found.sort(key=lambda each: (each.rates.input + each.rates.output if each.rates else math.inf, each.id))
+    rows = [
+        {
+            "id": each.id,
+            "inputUsdPerMillion": each.rates and each.rates.input,
+            "outputUsdPerMillion": each.rates and each.rates.output,
+            "contextTokens": each.context_tokens and int(each.context_tokens),
+            "canJudge": "structured_outputs" in (each.parameters or ()),
+        }
+        for each in found[:limit]
+    ]
+    if as_json:
+        return say_json({"models": rows})
+    headers = ("Id", "$/M in", "$/M out", "Context", "Can judge")
+    say_table(headers, ([_cell(value) for value in row.values()] for row in rows), right=headers[1:4])
+    return note(f"{len(rows)} of {len(found)} models. Add one with: bb models add ID")
+
+
+@command.command()
+@click.argument("model_id", metavar="ID")
+@click.option("--role", type=click.Choice(["competitor", "judge"], case_sensitive=False), help="[default: competitor]")
+@click.option("--name", help="The name that readers see.")
+@click.option("--url", help="An OpenAI-compatible server to use instead of OpenRouter.")
+@click.option("--served-as", metavar="NAME", help="The model's name on that server, if it is not ID.")
+@click.option("--key-env", metavar="VARIABLE", help="The variable that holds that server's key.")
+@click.option("--price", type=amount, nargs=2, metavar="IN OUT", help="USD for a million tokens.")
+@click.option(
+    "--max-tokens", type=click.IntRange(1, 1_000_000), metavar="N", help="The cap on a reply, reasoning included."
+)
+def add(
+    model_id: str,
+    role: str | None,
+    name: str | None,
+    url: str | None,
+    served_as: str | None,
+    key_env: str | None,
+    price: tuple[float, float] | None,
+    max_tokens: int | None,
+) -> None:
+    """Add a model, or change one, after checking it against its server. An OpenRouter model is pinned to its release.
+
+    \b
+    Example: bb models add qwen/qwen3.7-max
+    Example: bb models add local/coder --url http://127.0.0.1:11434/v1 --served-as qwen3:8b
+    """
+    from bridgebench.arena.roster import ROSTER_FILE, Roster, load_roster
+    from bridgebench.arena.rosteredit import edited_roster, save_roster
+    from bridgebench.files.typed import read_yaml
+    from bridgebench.gateway.preflight import Wanted, check_model
+    from bridgebench.gateway.servers import server_of
+
+    workspace = current_workspace()
+    known = load_roster(workspace).get(model_id)
+    model_id = known.id if known else model_id
+    settings = _given(
+        name=name,
+        role=role,
+        endpoint=_given(url=url, model=served_as, keyEnv=key_env) or None,
+        price=price and {"input": price[0], "output": price[1]},
+        request=max_tokens and {"maxTokens": max_tokens},
+    )
+    if known and not settings:
+        raise InputError(
+            f"{model_id} is in the roster already.", "Give the options to change, or see bb models enable."
+        )
+
+    def drafted() -> "tuple[bytes, RosterModel]":
+        data = edited_roster(workspace, {model_id: settings})
+        return data, read_yaml(workspace.root / ROSTER_FILE, Roster, data).require(model_id)
+
+    _, model = drafted()
+    server = server_of(workspace, model)
+    catalogue = _catalogue(workspace, server)
+    check_model(Wanted(model, model.resolved_request(), needs_schema=model.role == "judge"), server, catalogue)
+    if not known and server.is_openrouter and (listing := (catalogue or {}).get(model_id)):
+        settings = _given(name=listing.name.rpartition(": ")[2][:200] or None, slug=listing.slug or None) | settings
+    path = save_roster(workspace, drafted()[0])
+    say(f"{'Changed' if known else 'Added'} {model_id}, a {model.role}, in {path}.")
+    _note_panel_size(workspace)
+
+
+@command.command()
+@click.argument("model_ids", metavar="ID...", nargs=-1, required=True)
+def enable(model_ids: tuple[str, ...]) -> None:
+    """Let models play in new runs.
+
+    \b
+    Example: bb models enable minimax/minimax-m3
+    """
+    _set_enabled(model_ids, enabled=True)
+
+
+@command.command()
+@click.argument("model_ids", metavar="ID...", nargs=-1, required=True)
+def disable(model_ids: tuple[str, ...]) -> None:
+    """Keep models out of new runs. Their results stay.
+
+    \b
+    Example: bb models disable minimax/minimax-m3
+    """
+    _set_enabled(model_ids, enabled=False)
+
+
+def _set_enabled(model_ids: tuple[str, ...], *, enabled: bool) -> None:
+    from bridgebench.arena.roster import load_roster
+    from bridgebench.arena.rosteredit import edited_roster, save_roster
+
+    workspace = current_workspace()
+    roster = load_roster(workspace)
+    changes = {roster.require(model_id).id: {"enabled": enabled} for model_id in model_ids}
+    path = save_roster(workspace, edited_roster(workspace, changes))
+    say(f"{'Enabled' if enabled else 'Disabled'} {', '.join(changes)} in {path}.")
+    _note_panel_size(workspace)
+
+
+def _note_panel_size(workspace: Workspace) -> None:
+    from bridgebench.arena.roster import PANEL_SIZE, load_roster
+
+    if (judges := len(load_roster(workspace).enabled("judge"))) != PANEL_SIZE:
+        note(
+            f"{judges} judges are enabled now, and a run needs exactly {PANEL_SIZE}. See bb models enable and disable."
+        )
+
+
+def _catalogue(workspace: Workspace, server: "Server") -> "dict[str, Listing] | None":
+    from bridgebench.gateway.catalogue import fetch_catalogue
+    from bridgebench.run.session import with_client
+
+    try:
+        return with_client(workspace, lambda client: fetch_catalogue(client, server))
+    except RunStopped as error:
+        raise InputError(error.message, "Check the address, and that the server is running.") from None
+
+
+def _given(**settings: Any) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "unknown" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
