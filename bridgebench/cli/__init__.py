@@ -1,5 +1,6 @@
 """The `bb` command. Each command lives in a module of its own name, which is imported only when it runs."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -88,4 +89,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that is not UTF-8 must not end a run.
+    # Most of a short command's time is imports. httpx would load a command line of its own, and does without it if
+    # that import fails; and by default the collector would search the growing heap hundreds of times.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    gc.set_threshold(50_000)
     bb(prog_name="bb")

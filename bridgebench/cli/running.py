@@ -62,7 +62,10 @@ def workspace_for_run(simulate: bool) -> Workspace:
     """Simulated and real runs never share a workspace."""
     workspace = current_workspace()
     if workspace.simulated and not simulate:
-        raise InputError(f"{workspace.root} holds simulated results.", "Add --simulate, or run in another folder.")
+        raise InputError(
+            f"{workspace.root} holds simulated results.",
+            "Add --simulate, or run in another folder. To start afresh here, delete journals/ and .bb/.",
+        )
     if simulate and not workspace.simulated:
         workspace = workspace.for_simulation()
         note(f"Simulating in {workspace.root}. Other commands reach it with: bb -C {_quoted(workspace.root)}")

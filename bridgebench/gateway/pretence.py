@@ -48,9 +48,11 @@ def _answer(strength: float, model: str, task: str, chance: Random) -> str:
         start = chance.randrange(len(lines))
         quoted = "\n".join(lines[start : start + chance.randint(2, 5)])
         if chance.random() < odds / (1 + odds):
-            finding = f"{_SETTLED} It follows from [{name}], from line {start + 1}:\n\n````\n{quoted}\n````"
+            finding = f"{_SETTLED} It follows from [{name}] at line {start + 1}, and the other artifacts agree."
         else:
             finding = chance.choice(_GUESSES).format(artifact=name)
+        if chance.random() < 0.6:  # Right or wrong alike, so that length tells nothing.
+            finding += f"\n\n````\n{quoted}\n````"
         parts.append(f"### {number}. {' '.join(text.split()[:8])}…\n\n{finding}")
     return "\n\n".join(parts)
 
