@@ -141,7 +141,7 @@ def check_pack(folder: PackFolder) -> CheckedPack:
     if arena_file:
         _check_arena(arena_file, publics, borrowed=folder.borrows_arena_file)
         pack.problems[:0] = sorted(arena_file.problems)
-        pack.imbalance = list(_imbalance(arena_file, publics))
+        pack.imbalance = list(_imbalance(arena_file, publics, folder))
     return pack
 
 
@@ -232,7 +232,7 @@ def _check_arena(file: CheckedFile[Arena], publics: Sequence[CheckedFile[Task]],
             file.complain(("retired", place), f"the retired task '{task_id}' does not exist{advice}")
 
 
-def _imbalance(file: CheckedFile[Arena], publics: Sequence[CheckedFile[Task]]) -> Iterator[Problem]:
+def _imbalance(file: CheckedFile[Arena], publics: Sequence[CheckedFile[Task]], folder: PackFolder) -> Iterator[Problem]:
     """A retired task holds its place until another takes it, so retiring one never stops the arena."""
     arena = file.value
     if arena is None or not arena.balanced:
@@ -244,4 +244,9 @@ def _imbalance(file: CheckedFile[Arena], publics: Sequence[CheckedFile[Task]]) -
     if max(played.values(), default=0) > min(written[cluster] for cluster in arena.clusters):
         counts = ", ".join(f"{cluster} {played[cluster]}" for cluster in arena.clusters)
         message = f"the pack is not balanced: its clusters must hold equally many tasks, and they hold {counts}"
-        yield Problem(file.path, file.line_of("balanced"), f"{message}; add tasks or set balanced: false")
+        if file.path.parent == folder.own:
+            yield Problem(file.path, file.line_of("balanced"), f"{message}; add tasks or set balanced: false")
+        else:  # Nobody should be sent to edit a file in the package.
+            yield Problem(
+                folder.public, 0, f"{message}; add tasks, or run bb init and set balanced: false in arena.yaml"
+            )

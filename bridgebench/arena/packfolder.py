@@ -84,19 +84,24 @@ class PackFolder:
     @property
     def hidden_folder(self) -> Path:
         """Where a new hidden reference belongs."""
-        return self.reference_folders[0]
+        return self._private_dir or self.own / "private"
 
     @property
     def reference_folders(self) -> list[Path]:
         """Where references are looked for, in order. With the variable set there is nothing to fall back on."""
-        if private_root := self.workspace.path_setting(PRIVATE_DIR):
-            return [private_root / "tasks" / self.name / "private"]
-        return [folder / kind for folder in self._up_to_tasks for kind in ("private", "reference")]
+        if self._private_dir:
+            return [self._private_dir]
+        return [folder / kind for folder in self._up_to_tasks if folder.is_dir() for kind in ("private", "reference")]
 
     def reference(self, task_id: str) -> ReferenceFile | None:
         """A task's reference, if it is here."""
         path = next(filter(None, (named_file(folder, task_id) for folder in self.reference_folders)), None)
         return ReferenceFile(path, hidden=path.parent.name == "private") if path else None
+
+    @property
+    def _private_dir(self) -> Path | None:
+        root = self.workspace.path_setting(PRIVATE_DIR)
+        return root / "tasks" / self.name / "private" if root else None
 
     @property
     def _folders(self) -> list[Path]:

@@ -83,7 +83,9 @@ def new(
 @click.argument("task_id", metavar="ID")
 @category_option(help="The arena, if several have a task of this id.")
 def retire(task_id: str, category: str | None) -> None:
-    """Stop playing a task and reveal its reference, which the audit and the site match to the recorded hash.
+    """Stop playing a task and reveal its reference.
+
+    The audit and the site then match the reference to the hash that was recorded when the task was played.
 
     \b
     Example: bb tasks retire retry-budget

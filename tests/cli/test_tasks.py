@@ -1,12 +1,15 @@
 import hashlib
-import json
 import subprocess
 
 import pytest
 
 from bridgebench.arena.pack import load_pack
+from bridgebench.audit import accepted
 from bridgebench.journal.lock import hold_journal
 from bridgebench.workspace import BUNDLED, Workspace
+from tests.support.gateway import Gateway, verdict
+
+SECRET = "The janitor frees the slot twice before the flush."
 
 
 def sha256(path):
@@ -14,22 +17,18 @@ def sha256(path):
 
 
 @pytest.fixture
-def played(bb, tmp_path):
-    """An arena with one hidden reference, and a journal that records a run of it."""
-    bb("tasks", "new", "first", "--category", "mine", "--prompt", "Why?", "--answer", "Because.")
-    pack, journal = tmp_path / "tasks/mine", tmp_path / "journals/mine"
-    request = {"maxTokens": 1, "temperature": 0, "reasoningEffort": "low", "excludeReasoning": True, "timeoutMs": 1}
-    hashes = {"publicHash": sha256(pack / "public/first.yaml"), "privateHash": sha256(pack / "private/first.yaml")}
-    manifest = {
-        "version": "1.0.0", "methodologyVersion": "arena-v0.3.0", "engineVersion": "1", "category": "mine", "seed": "",
-        "matches": 1, "promptPolicyHashes": {"competitor": "0" * 64, "judge": "0" * 64}, "judges": [],
-        "competitors": [{"id": name, "canonicalSlug": name, "role": "competitor", "request": request} for name in "ab"],
-        "tasks": [{"id": "first", "version": "1.0.0", **hashes}],
-    }  # fmt: skip
-    (journal / "runs").mkdir(parents=True)
-    (journal / "runs/run-1.json").write_text(json.dumps(manifest), encoding="utf-8")
-    (journal / "journal.jsonl").write_bytes(b'{"runId":"run-1"}\n')
-    return pack
+def gateway():
+    with Gateway() as server:
+        server.script = lambda call: call.says(verdict(rationale=f"B missed it: {SECRET}") if call.is_judge else None)
+        yield server
+
+
+@pytest.fixture
+def played(bb, tmp_path, gateway):
+    """An arena of one task with a hidden reference, after a match whose judges quoted it."""
+    bb("tasks", "new", "first", "--category", "mine", "--prompt", "Why?", "--answer", SECRET)
+    bb("run", "--category", "mine", "--matches", 1, env=gateway.env)
+    return tmp_path / "tasks/mine"
 
 
 def test_a_new_task_is_valid_and_git_never_sees_its_reference(bb, tmp_path):
@@ -58,7 +57,8 @@ def test_validate_checks_one_file_of_any_kind(bb, tmp_path):
     assert "nowhere.yaml" in bb("tasks", "validate", "--file", "nowhere.yaml", status=2).stderr
 
 
-def test_retiring_reveals_the_played_reference(bb, tmp_path, played):
+def test_retiring_reveals_the_played_reference(bb, tmp_path, played, gateway):
+    assert not [path for path in tmp_path.glob("journals/**/*.*") if b"janitor" in path.read_bytes()]
     hidden = played / "private/first.yaml"
     before = (played / "arena.yaml").read_bytes()
     bb("tasks", "retire", "first")
@@ -66,12 +66,17 @@ def test_retiring_reveals_the_played_reference(bb, tmp_path, played):
     assert (played / "reference/first.yaml").read_bytes() == hidden.read_bytes()
     assert (tmp_path / f"journals/mine/references/{sha256(hidden)}.yaml").read_bytes() == hidden.read_bytes()
     assert "Wrote" not in bb("tasks", "retire", "first").stdout
+    assert accepted(Workspace(tmp_path), "mine").reference_file(sha256(hidden)).read_bytes() == hidden.read_bytes()
+    assert "is retired" in bb("run", "--category", "mine", env=gateway.env, status=2).stderr
 
 
-def test_an_edited_reference_is_caught_and_not_revealed(bb, played):
+def test_an_edited_reference_is_caught_and_not_revealed(bb, played, gateway):
     with (played / "private/first.yaml").open("ab") as file:
         file.write(b"# An afterthought.\n")
     assert "was edited after version 1.0.0" in bb("tasks", "validate", "--category", "mine", status=1).stdout
+    calls = len(gateway.calls)
+    assert "was edited" in bb("run", "--category", "mine", env=gateway.env, status=2).stderr
+    assert len(gateway.calls) == calls
     assert "was edited" in bb("tasks", "retire", "first", status=2).stderr
     assert not (played / "reference").exists()
 
