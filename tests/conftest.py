@@ -9,6 +9,8 @@ from hypothesis import settings
 from tests.support.arena import SmallArena
 from tests.support.gateway import Gateway
 
+pytest_plugins = ["tests.support.browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

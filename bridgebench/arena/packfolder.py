@@ -11,7 +11,7 @@ from bridgebench.workspace import ARENA_NAME, EXAMPLES, RTR, Workspace
 PRIVATE_DIR = "BRIDGEBENCH_PRIVATE_DIR"
 YAML_SUFFIXES = (".yaml", ".yml")
 # Other journals, and other folders of the site.
-RESERVED = (RTR, EXAMPLES, "api", "assets", "check", "journals", "method", "search")
+RESERVED = (RTR, EXAMPLES, "api", "assets", "badges", "check", "journals", "method", "models", "schemas", "search")
 
 
 class ReferenceFile(NamedTuple):

@@ -1,0 +1,63 @@
+"""`bb site`: build the site, and show it."""
+
+from pathlib import Path
+
+import click
+
+from bridgebench.cli.common import current_workspace, note, say
+
+_HOST_FILE_LIMIT = 20_000
+
+out_option = click.option(
+    "--out", default="public", metavar="DIR", help="The folder of the site. A relative one starts at the workspace."
+)
+
+
+@click.group("site")
+def command() -> None:
+    """Build or serve the site and its JSON API.
+
+    \b
+    Example: bb site build
+    """
+
+
+@command.command()
+@out_option
+def build(out: str) -> None:
+    """Audit every journal, then write the site. Only files that changed are touched.
+
+    \b
+    Example: bb site build --out public
+    """
+    _build(out)
+
+
+@command.command()
+@out_option
+@click.option("--port", type=click.IntRange(0, 65535), help="By default 8000, or a free one if that is taken.")
+def serve(out: str, port: int | None) -> None:
+    """Bring the site up to date, and show it on this machine.
+
+    \b
+    Example: bb site serve --port 8080
+    """
+    from bridgebench.site.serve import serve
+
+    serve(_build(out), port)
+
+
+def _build(out: str) -> Path:
+    from bridgebench.site.build import build_site
+    from bridgebench.stats.wording import counted
+
+    workspace = current_workspace()
+    built = build_site(workspace, workspace.root / Path(out).expanduser())
+    for name, audit in built.audits.items():
+        say(f"{name}: the audit passed ({'sealed' if audit.sealed else 'unsealed'}).")
+    say(f"Built {built.out}: {counted(len(built.files), 'file')}, {len(built.changed):,} written.")
+    if not built.audits:
+        note("There are no journals here yet. Make one with bb run, or try bb demo.")
+    if len(built.files) > _HOST_FILE_LIMIT:
+        note(f"Some hosts accept no more than {_HOST_FILE_LIMIT:,} files.")
+    return built.out

@@ -1,0 +1,120 @@
+"""The API's addresses, and how its documents and their schemas are written."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, create_model
+from pydantic.alias_generators import to_camel
+
+from bridgebench.arena.summary import MatchSummary
+from bridgebench.site import views
+from bridgebench.site.links import API
+from bridgebench.stats.battles import is_battle
+from bridgebench.stats.table import spreadsheet_text
+
+VERSION = 1
+
+
+class Endpoint(NamedTuple):
+    """Documents of one kind, at addresses of one pattern below `api/v1/`."""
+
+    name: str
+    pattern: str
+    kind: type
+
+    @property
+    def schema_path(self) -> str:
+        """Where its JSON Schema is."""
+        return f"{API}schemas/{self.name}.json"
+
+
+ENDPOINTS = [
+    Endpoint("index", "index.json", views.Index),
+    Endpoint("models", "models/index.json", views.ModelList),
+    Endpoint("model", "models/{model}.json", views.ModelDocument),
+    Endpoint("leaderboard", "{arena}/leaderboard.json", views.Leaderboard),
+    Endpoint("match-pages", "{arena}/matches/index.json", views.MatchPages),
+    Endpoint("matches", "{arena}/matches/{page}.json", views.MatchPage),
+    Endpoint("tasks", "{arena}/tasks/index.json", views.TaskList),
+    Endpoint("task", "{arena}/tasks/{task}.json", views.TaskDocument),
+    Endpoint("runs", "{arena}/runs/index.json", views.RunList),
+    Endpoint("run", "{arena}/runs/{run}.json", views.RunDocument),
+    Endpoint("judges", "{arena}/judges.json", views.JudgeReport),
+]
+
+
+@cache
+def _holder(kind: type) -> type[BaseModel]:
+    """A dataclass has no settings of its own, but takes those of a model that holds it."""
+    config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True, field_title_generator=lambda *_: "")
+    return create_model("Holder", __config__=config, value=(kind, ...))
+
+
+def compact_json(value: Any) -> bytes:
+    """Plain values as JSON. A lone surrogate, which journals allow and UTF-8 does not, becomes its escape."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace") + b"\n"
+
+
+def document(view: object) -> bytes:
+    """A view model as JSON, with camelCase keys."""
+    kind: type = type(view)
+    return compact_json(_holder(kind).model_construct(value=view).model_dump(by_alias=True)["value"])
+
+
+@cache
+def schema(kind: type) -> dict[str, Any]:
+    """The JSON Schema of `document` for a kind of view model."""
+    definitions = _holder(kind).model_json_schema(mode="serialization")["$defs"]
+    top = definitions.pop(kind.__name__)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **top, "$defs": definitions}
+
+
+class Field(NamedTuple):
+    """A row of the API's reference."""
+
+    name: str
+    kind: str
+    description: str
+
+
+def reference() -> dict[str, tuple[str, list[Field]]]:
+    """Every type in the API, by name, with its description and fields."""
+    types: dict[str, Any] = {}
+    for endpoint in ENDPOINTS:
+        types |= {endpoint.kind.__name__: schema(endpoint.kind), **schema(endpoint.kind)["$defs"]}
+    return {name: (one.get("description", ""), list(_fields(one))) for name, one in types.items()}
+
+
+def _fields(definition: dict[str, Any]) -> Iterator[Field]:
+    for name, field in definition.get("properties", {}).items():
+        yield Field(name, _type_name(field), field.get("description", ""))
+
+
+def _type_name(field: dict[str, Any]) -> str:
+    if "$ref" in field:
+        return str(field["$ref"].rpartition("__" if "__" in field["$ref"] else "/")[2])
+    if options := field.get("anyOf"):
+        return " or ".join(dict.fromkeys(map(_type_name, options)))
+    if "enum" in field or "const" in field:
+        return " or ".join(map(json.dumps, field.get("enum") or [field["const"]]))
+    for key, words in (("items", "list of"), ("additionalProperties", "map to")):
+        if isinstance(field.get(key), dict):
+            return f"{words} {_type_name(field[key])}"
+    return str(field.get("type", "any"))
+
+
+def battles_csv(matches: Sequence[MatchSummary], simulated: bool) -> bytes:
+    """The matches behind the ratings, in the shape that `bb rate` reads."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["model_a", "model_b", "winner", "task", "match_id", "simulated"])
+    as_text, mark = cache(spreadsheet_text), json.dumps(simulated)
+    for one in filter(is_battle, matches):
+        winner = "model_a" if one.winner == one.a.model else "model_b"
+        writer.writerow([as_text(one.a.model), as_text(one.b.model), winner, as_text(one.task_id), one.match_id, mark])
+    return text.getvalue().encode(errors="replace")

@@ -1,0 +1,77 @@
+"""Builds a workspace's site."""
+
+import logging
+import os
+import traceback
+from pathlib import Path
+
+from jinja2 import TemplateError
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
+
+from bridgebench.errors import BridgeBenchError, InputError
+from bridgebench.site.plugin import BridgeBenchPlugin, BuiltSite
+from bridgebench.workspace import BUNDLED, Workspace
+
+STARTER_CONFIG = BUNDLED / "site" / "templates" / "mkdocs.yml"
+"""For a workspace that has no mkdocs.yml. Unlike this repository's, it claims no address."""
+
+
+class _Messages(logging.Handler):
+    """MkDocs logs the cause of a failure, and then raises an error that only says that it gave up."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.errors: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.ERROR:
+            self.errors.append(record.getMessage())
+        elif logging.lastResort:
+            logging.lastResort.emit(record)
+
+
+def build_site(workspace: Workspace, out: Path) -> BuiltSite:
+    """Audit every journal and write the site into `out`. If that fails, `out` stays as it was."""
+    own = [source / "mkdocs.yml" for source in workspace.sources[:-1]]
+    path = next(filter(Path.is_file, own), STARTER_CONFIG)
+    log, messages = logging.getLogger("mkdocs"), _Messages()
+    log.addHandler(messages)
+    try:
+        config = _load_config(workspace, path, out)
+        plugin = config.plugins.get("bridgebench")
+        if not isinstance(plugin, BridgeBenchPlugin):
+            raise InputError(f"{path} does not list the plugin 'bridgebench'.", "Add it under plugins.")
+        plugin.workspace = workspace
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            build(config)
+        finally:
+            config.plugins.on_shutdown()
+        return plugin.built
+    except MkDocsException as error:
+        if ours := _our_cause(error):
+            raise ours from None
+        raise InputError(f"{path}: {' '.join(messages.errors) or error.message}") from None
+    except TemplateError as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
+        place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "A template"
+        raise InputError(f"{place}: {error.message}") from None
+    except UnicodeDecodeError as error:
+        cause = " ".join(messages.errors) or "A file in site/"
+        raise InputError(f"{cause}: not UTF-8 text ({error.reason}).", "Save it as UTF-8.") from None
+    finally:
+        log.removeHandler(messages)
+
+
+def _load_config(workspace: Workspace, path: Path, out: Path) -> MkDocsConfig:
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    return load_config(str(path), docs_dir=str(workspace.find("site")), site_dir=str(out.absolute()))
+
+
+def _our_cause(error: BaseException | None) -> BridgeBenchError | None:
+    if error is None or isinstance(error, BridgeBenchError):
+        return error
+    return _our_cause(error.__cause__ or error.__context__)

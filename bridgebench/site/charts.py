@@ -1,0 +1,146 @@
+"""Where things go in a chart. The templates draw them, as inline SVG."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bridgebench.arena.elo import INITIAL_ELO
+from bridgebench.arena.summary import MatchSummary
+from bridgebench.stats.standings import Standing, Standings
+
+_TRAIL_POINTS = 120
+_LABEL_HEIGHT, _LETTER_WIDTH, _LABEL_LETTERS = 15, 7.2, 28
+
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An axis from `low` to `high`, with round numbers to mark."""
+
+    low: float
+    high: float
+    ticks: tuple[float, ...]
+
+    @classmethod
+    def around(cls, values: Iterable[float | None], most_ticks: int = 5) -> "Scale":
+        """An axis that holds all these values, with a margin. Any None is passed over."""
+        known = [value for value in values if value is not None] or [0]
+        margin = (max(known) - min(known)) * 0.06 or 10
+        low, high = min(known) - margin, max(known) + margin
+        unit = 10 ** math.floor(math.log10((high - low) / most_ticks))
+        step = next(unit * times for times in (1, 2, 5, 10, 20) if (high - low) / (unit * times) < most_ticks)
+        return cls(low, high, tuple(step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)))
+
+    def at(self, value: float) -> float:
+        """How far along a value lies, from 0 to 100."""
+        return round(min(max(100 * (value - self.low) / (self.high - self.low), 0), 100), 1)
+
+
+def rating_scale(standings: Standings) -> Scale:
+    """The axis that an arena's intervals share."""
+    bounds = [bound for one in standings.ratings for bound in (one.low, one.rating, one.high)]
+    return Scale.around([INITIAL_ELO, *bounds])
+
+
+class Trails(NamedTuple):
+    """Each model's Elo along the journal, as the points of a line in a square of 100."""
+
+    scale: Scale
+    points: dict[str, str]
+
+
+def elo_trails(matches: Sequence[MatchSummary]) -> Trails:
+    """Elo over time. A long journal is sampled, and each line ends at the present rating."""
+    samples: dict[str, dict[int, float]] = defaultdict(dict)
+    for number, match in enumerate(matches):
+        step = math.ceil((number + 1) * _TRAIL_POINTS / len(matches))
+        for model, elo in zip((match.a.model, match.b.model), match.elo_after, strict=True):
+            if model not in samples:
+                samples[model][number * _TRAIL_POINTS // len(matches)] = INITIAL_ELO
+            samples[model][step] = elo
+    scale = Scale.around([INITIAL_ELO, *(elo for trail in samples.values() for elo in trail.values())])
+    points = {}
+    for model, trail in samples.items():
+        trail[_TRAIL_POINTS] = trail[max(trail)]
+        places = (f"{100 * step / _TRAIL_POINTS:.1f},{100 - scale.at(elo):.1f}" for step, elo in trail.items())
+        points[model] = " ".join(places)
+    return Trails(scale, points)
+
+
+class Dot(NamedTuple):
+    """A model in the cost chart, and the box of its label."""
+
+    standing: Standing
+    x: float
+    y: float
+    label: str
+    box: Box
+
+
+class CostChart(NamedTuple):
+    """Rating against cost, in pixels. Ticks are pairs of a place and a text."""
+
+    width: int
+    height: int
+    plot: Box
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+    dots: list[Dot]
+
+
+def cost_chart(standings: Standings) -> CostChart | None:
+    """The largest group of rated models, on a logarithmic axis of cost. None if nothing cost anything."""
+    offers = [
+        (one, one.rating.rating, one.cost_per_answer_usd)
+        for one in standings.models
+        if one.rating and one.rating.group == 1 and one.cost_per_answer_usd is not None
+    ]
+    prices = [math.log10(cost) for _, _, cost in offers if cost > 0]
+    if not prices:
+        return None
+    width, height = 1040, 340 + 8 * len(offers)
+    plot = left, top, right, bottom = 56, 12, width - 12, height - 48
+    free = min(prices) - 0.6  # Zero has no logarithm, so it gets a place of its own.
+    has_free = len(prices) < len(offers)
+    across = Scale((free if has_free else min(prices)) - 0.2, max(prices) + 0.25, ())
+    upward = Scale.around((rating for _, rating, _ in offers), 7)
+
+    def x_of(price: float) -> float:
+        return round(left + (right - left) * across.at(price) / 100, 1)
+
+    def y_of(rating: float) -> float:
+        return round(bottom - (bottom - top) * upward.at(rating) / 100, 1)
+
+    powers = range(math.floor(across.low), math.ceil(across.high))
+    costs = [times * 10.0**power for power in powers for times in ((1, 2, 5) if len(powers) < 6 else (1,))]
+    shown = [cost for cost in costs if min(prices) - 0.2 <= math.log10(cost) <= across.high]
+    x_ticks = [(x_of(math.log10(cost)), f"${cost:g}") for cost in shown] + [(x_of(free), "free")] * has_free
+    places = [(x_of(math.log10(cost) if cost else free), y_of(rating)) for _, rating, cost in offers]
+    taken: list[Box] = [(x - 6, y - 6, x + 6, y + 6) for x, y in places]
+    dots = []
+    for (one, _, _), (x, y) in zip(offers, places, strict=True):
+        label = one.name if len(one.name) <= _LABEL_LETTERS else one.name[: _LABEL_LETTERS - 1] + "…"
+        taken.append(_free_box(x, y, _LETTER_WIDTH * sum(1 + (letter > "\u2e7f") for letter in label), taken, plot))
+        dots.append(Dot(one, x, y, label, taken[-1]))
+    return CostChart(width, height, plot, x_ticks, [(y_of(tick), f"{tick:g}") for tick in upward.ticks], dots)
+
+
+def _free_box(x: float, y: float, width: float, taken: Sequence[Box], plot: Box) -> Box:
+    """The place nearest to a dot where its label covers nothing."""
+    half = _LABEL_HEIGHT / 2
+    boxes = [
+        (round(left, 1), y + shift - half, round(left + width, 1), y + shift + half)
+        for shift in sorted(range(-240, 241, 8), key=abs)
+        for left in (x + 10, x - 10 - width)
+    ]
+    inside = (
+        box for box in boxes if plot[0] <= box[0] and plot[1] <= box[1] and box[2] <= plot[2] and box[3] <= plot[3]
+    )
+    return next((box for box in inside if not any(_overlap(box, other) for other in taken)), boxes[0])
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -1,0 +1,92 @@
+"""The whole site, from a workspace's journals. MkDocs gives it a frame, and is not imported here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bridgebench.arena.packfolder import RESERVED
+from bridgebench.audit import accepted
+from bridgebench.audit.published import published_files
+from bridgebench.errors import InputError
+from bridgebench.journal.parts import is_immutable
+from bridgebench.site import api, views
+from bridgebench.site.arena import ArenaSection
+from bridgebench.site.links import API, Links, slug
+from bridgebench.site.section import Section, Writer
+from bridgebench.site.templates import environment
+from bridgebench.workspace import RTR, Workspace
+
+
+def _section(workspace: Workspace, name: str) -> Section:
+    if name in RESERVED and name != RTR:
+        raise InputError(f"An arena cannot be called '{name}': the site uses that address itself.")
+    return ArenaSection(workspace, accepted(workspace, name))
+
+
+def audited_sections(workspace: Workspace) -> list[Section]:
+    """A section for each journal, or an error if any of them fails the audit."""
+    names = sorted(workspace.journal_names(), key=lambda name: (name == RTR, name != "reasoning", name))
+    return [_section(workspace, name) for name in names]
+
+
+@dataclass(frozen=True)
+class Site:
+    """What the site says. Templates know it as `site`."""
+
+    title: str
+    address: str | None
+    simulated: bool
+    sections: Sequence[Section]
+
+    @property
+    def updated(self) -> str | None:
+        """When the last line of any journal was written."""
+        return max(filter(None, (section.entry.updated for section in self.sections)), default=None)
+
+    @cached_property
+    def models(self) -> list[views.ModelDocument]:
+        """Every model of every section, by name."""
+        links, models = Links(), []
+        for model in {model for section in self.sections for model in section.results}:
+            own = [section for section in self.sections if model in section.results]
+            name = next((section.names[model] for section in own if section.names[model] != model), model)
+            results = {section.entry.name: section.results[model] for section in own}
+            path = f"{API}models/{slug(model)}.json"
+            models.append(views.ModelDocument(model, name, links.model(model), path, links.badge(model), results))
+        return sorted(models, key=lambda one: (one.name.casefold(), one.model))
+
+    def write(self, writer: Writer) -> None:
+        """Write all but the Markdown pages."""
+        for section in self.sections:
+            section.write(writer)
+        for file in published_files([section.audit for section in self.sections]):
+            if not writer.draft.keep(file.path, file.fingerprint):
+                writer.draft.write(file.path, file.read(), immutable=is_immutable(file.path), recipe=file.fingerprint)
+        self._write_models(writer)
+        for endpoint in api.ENDPOINTS:
+            writer.draft.write(endpoint.schema_path, api.compact_json(api.schema(endpoint.kind)))
+        index = views.Index(
+            version=api.VERSION,
+            title=self.title,
+            simulated=self.simulated,
+            updated=self.updated,
+            journals=[section.entry for section in self.sections],
+            models=f"{API}models/index.json",
+            schemas={API + endpoint.pattern: endpoint.schema_path for endpoint in api.ENDPOINTS},
+        )
+        writer.document(f"{API}index.json", index)
+
+    def _write_models(self, writer: Writer) -> None:
+        badge = environment(writer.folders).get_template("badge.svg")
+        for model in self.models:
+            sections = [section for section in self.sections if section.entry.name in model.results]
+            places = [(section.entry.title, section.place(model.model)) for section in sections]
+            text = " · ".join(f"{title} #{place.rank}" for title, place in places if place) or "unranked"
+            about = f"{model.model}: {text}"
+            writer.page(model.page, "model.html", model.name, about=about, site=self, model=model, sections=sections)
+            writer.document(model.api, model)
+            label = f"{self.title} (simulated)" if self.simulated else self.title
+            writer.draft.write(model.badge, badge.render(label=label, text=text).encode(errors="replace"))
+        writer.document(f"{API}models/index.json", views.ModelList(self.models))
+        if self.models:
+            writer.page("models/", "models.html", "Models", about="Every model, in every arena.", site=self)

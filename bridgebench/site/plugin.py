@@ -1,0 +1,158 @@
+"""The MkDocs plugin. MkDocs builds the Markdown pages and one frame in a scratch folder; the rest is stamped."""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from jinja2 import Environment
+from mkdocs.commands.build import get_context
+from mkdocs.config.base import LegacyConfig
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Link, Navigation
+from mkdocs.structure.pages import Page
+
+from bridgebench.audit import JournalAudit
+from bridgebench.errors import BridgeBenchError, InputError
+from bridgebench.site import api, shell
+from bridgebench.site.content import Site, audited_sections
+from bridgebench.site.links import Links
+from bridgebench.site.markdown import align_by_class
+from bridgebench.site.output import SiteFile, drafting
+from bridgebench.site.section import Writer
+from bridgebench.site.templates import environment, template_folders
+from bridgebench.stats.wording import SIMULATED
+from bridgebench.workspace import Workspace
+
+_BLOCK = re.compile(r"<!-- bridgebench: ([a-z-]+) -->")
+_SEARCH_INDEX = "search/search_index.json"
+_SOURCES = ("journals", "site", "tasks", "data")
+
+
+@dataclass(frozen=True)
+class BuiltSite:
+    """What a build made."""
+
+    out: Path
+    audits: Mapping[str, JournalAudit]
+    """By journal name. All were accepted."""
+    files: Mapping[str, SiteFile]
+    """Every file of the site, by its path with `/`. The manifest that lists them is not among them."""
+    changed: list[str]
+    """Those that were not in `out` with the same bytes before."""
+
+
+@contextmanager
+def _for_mkdocs() -> Iterator[None]:
+    """MkDocs prints its own errors without a traceback. `build_site` takes ours out again."""
+    try:
+        yield
+    except BridgeBenchError as error:
+        raise PluginError(f"{error.message} {error.hint or ''}".strip()) from error
+
+
+class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    """Adds the results in a workspace's journals to its site."""
+
+    workspace: Workspace | None = None
+    """By default the folder of mkdocs.yml."""
+    built: BuiltSite
+
+    @event_priority(100)
+    def on_config(self, config: MkDocsConfig) -> None:
+        """Audit, and turn MkDocs away from the output folder, which it would empty."""
+        self._workspace = workspace = self.workspace or Workspace.open(Path(config.config_file_path).parent)
+        self._out = Path(config.site_dir).resolve()
+        with _for_mkdocs():
+            _check_out(workspace, self._out)
+            sections = audited_sections(workspace)
+        simulated = workspace.simulated or any(section.entry.simulated for section in sections)
+        if simulated:
+            config.site_url = None  # Simulated results cannot be published, so no address is theirs.
+        self._site = Site(config.site_name, config.site_url, simulated, sections)
+        self._folders = template_folders(workspace)
+        self._scratch = tempfile.TemporaryDirectory(prefix="bridgebench-site-")
+        config.site_dir = self._scratch.name
+        config.use_directory_urls = True
+        config.extra["simulated"] = SIMULATED if simulated else None
+        position = 1 if config.theme.custom_dir else 0
+        config.theme.dirs[position:position] = [str(folder / "theme") for folder in self._folders]
+        config.theme.static_templates.discard("sitemap.xml")  # It would hold the day of the build.
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        """Add the pages and assets that the workspace lacks, and leave out source maps."""
+        for source in self._workspace.sources:
+            folder = source / "site"
+            for path in sorted(folder.rglob("*")):
+                name = path.relative_to(folder).as_posix()
+                if path.is_file() and not name.startswith("templates/") and name not in files.src_uris:
+                    files.append(File(name, str(folder), config.site_dir, config.use_directory_urls))
+        for file in files:
+            if file.src_uri.endswith((".js.map", ".css.map")):
+                file.inclusion = InclusionLevel.EXCLUDED
+
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Put the results first, after the home page."""
+        tabs = [(section.entry.title, section.entry.page) for section in self._site.sections]
+        tabs += [("Models", "models/")] if self._site.models else []
+        position = int(bool(nav.items) and nav.items[0] is nav.homepage)
+        nav.items[position:position] = [Link(escape(title), path) for title, path in tabs]
+        self._nav = nav
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Keep the theme, for the frame."""
+        self._theme, self._files = env, files
+
+    def on_post_template(self, output_content: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        """Give the theme's own pages the content policy."""
+        return shell.with_policy(output_content)
+
+    @event_priority(-100)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        """Fill a Markdown page's blocks. This comes last, so that no plugin reads text from a journal."""
+        templates, links = environment(self._folders), Links.seen_from(page.url)
+
+        def block(name: re.Match[str]) -> str:
+            return templates.get_template(f"blocks/{name[1]}.html").render(site=self._site, links=links, api=api)
+
+        return _BLOCK.sub(block, shell.with_policy(align_by_class(output.encode()).decode()))
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """Write the site: what MkDocs built, and all that comes from the journals."""
+        context = get_context(self._nav, self._files, config, base_url=shell.ROOT)
+        frame = shell.Shell(self._theme.get_template("frame.html").render(context, slots=shell))
+        config.site_dir = str(self._out)
+        with self._scratch, _for_mkdocs(), drafting(self._out) as draft:
+            writer = Writer(draft, frame, self._folders)
+            self._site.write(writer)
+            scratch = Path(self._scratch.name)
+            for path in filter(Path.is_file, scratch.rglob("*")):
+                name, data = path.relative_to(scratch).as_posix(), path.read_bytes()
+                draft.write(name, _with_entries(data, writer.findable) if name == _SEARCH_INDEX else data)
+            if self._site.address:
+                paths = [page.url for page in self._nav.pages] + [entry["location"] for entry in writer.findable]
+                sitemap = environment(self._folders).get_template("sitemap.xml").render(site=self._site, paths=paths)
+                draft.write("sitemap.xml", sitemap.encode())
+        audits = {section.entry.name: section.audit for section in self._site.sections}
+        self.built = BuiltSite(self._out, audits, draft.files, draft.changed)
+
+
+def _check_out(workspace: Workspace, out: Path) -> None:
+    for source in workspace.sources:
+        if source == out or any(out.is_relative_to(source / name) for name in _SOURCES):
+            raise InputError(f"{out} holds what the site is made from.", "Choose another folder with --out.")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file, not a folder.")
+
+
+def _with_entries(search_index: bytes, entries: list[dict[str, str]]) -> bytes:
+    index = json.loads(search_index)
+    return api.compact_json(index | {"docs": [*entries, *index["docs"]]})

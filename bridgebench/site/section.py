@@ -1,0 +1,90 @@
+"""A section is one journal's part of the site. This is what it must offer, and what it is given to write with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from bridgebench.audit import JournalAudit
+from bridgebench.site import api
+from bridgebench.site.links import Links
+from bridgebench.site.output import Draft
+from bridgebench.site.shell import Shell
+from bridgebench.site.templates import environment
+from bridgebench.site.views import JournalEntry, ModelResult
+
+
+@dataclass
+class Writer:
+    """Adds pages and API documents to a draft of the site."""
+
+    draft: Draft
+    shell: Shell
+    folders: tuple[Path, ...]
+    """Where the templates are."""
+    findable: list[dict[str, str]] = field(default_factory=list)
+    """The entries for the search index."""
+
+    def page(self, path: str, template: str, title: str, *, about: str = "", recipe: str = "", **values: Any) -> None:
+        """Write the page at `path`, which ends in `/`. Search finds it by `title` and `about`, if that is given.
+
+        The template gets `values`, and `links` into the section where the page is.
+        """
+        links = Links.seen_from(path, path.partition("/")[0])
+        content = environment(self.folders).get_template(template).render(values, links=links)
+        self.draft.write(f"{path}index.html", self.shell.stamp(path, title, content, about), recipe=recipe)
+        if about:
+            # Material shows these as HTML.
+            self.findable.append({"location": path, "title": escape(title), "text": f"<p>{escape(about)}</p>"})
+
+    def document(self, path: str, view: object, *, recipe: str = "") -> None:
+        """Write a view model as JSON. Its kind belongs in `api.ENDPOINTS`."""
+        self.draft.write(path, api.document(view), recipe=recipe)
+
+
+class Place(NamedTuple):
+    """Where a model stands, for its badge and the list of models."""
+
+    rank: int
+    figure: str
+    """Such as `Elo 1084`."""
+
+
+class Section(Protocol):
+    """One journal on the site.
+
+    Two templates show it outside its own pages. Both get `section` and `links`: `<kind>/card.html` on the home page,
+    and `<kind>/model.html`, with `result`, on the page of each model in `results`.
+    """
+
+    kind: str
+    audit: JournalAudit
+    entry: JournalEntry
+    results: Mapping[str, ModelResult]
+    """By model id. Each of these models gets a page, an API document and a badge."""
+    names: Mapping[str, str]
+    """Their display names."""
+
+    def place(self, model: str) -> Place | None:
+        """Where one of its models stands, or None if it is unranked."""
+
+    def write(self, writer: Writer) -> None:
+        """Write its pages and API documents. Its journal is published for it."""
+
+
+def journal_entry(audit: JournalAudit, title: str, updated: str | None, api: dict[str, str]) -> JournalEntry:
+    """A section's entry in the index. `api` maps each topic to a file below its folder of the API."""
+    links = Links(arena=audit.category)
+    return JournalEntry(
+        name=audit.category,
+        title=title,
+        journal_size=audit.size,
+        updated=updated,
+        sealed=audit.sealed,
+        simulated=audit.simulated,
+        key=str(audit.verifier) if audit.verifier else None,
+        page=links.page(),
+        journal=links.journal(),
+        api={topic: links.api(path) for topic, path in api.items()},
+    )

@@ -1,0 +1,42 @@
+"""The tasks that a journal played. A file is shown only if it has the very hash that the journal records."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from bridgebench.arena.packfolder import named_file
+from bridgebench.arena.tasks import Reference, Task
+from bridgebench.audit import JournalAudit
+from bridgebench.files.typed import Typed, check_yaml
+from bridgebench.journal.canonical import sha256_hex
+from bridgebench.site.links import slug
+from bridgebench.site.views import TaskDocument, TaskVersion
+from bridgebench.workspace import Workspace
+
+Half = TypeVar("Half", bound=Typed)
+
+
+def played_tasks(workspace: Workspace, audit: JournalAudit) -> dict[str, TaskDocument]:
+    """By id, in order of id. The folders of hidden references are never looked into."""
+    packs = [source / "tasks" / audit.category for source in workspace.sources]
+    stamps = Counter((one.task_id, one.task_version, one.public_hash, one.private_hash) for one in audit.matches)
+    clusters = {one.task_id: one.cluster for one in audit.matches}
+    versions: dict[str, list[TaskVersion]] = defaultdict(list)
+    for (task_id, version, public, private), count in reversed(stamps.items()):
+        task = _with_hash(public, [audit.task_file(public)], Task)
+        # An id of upstream's is free text, so it becomes a file name only through `slug`.
+        open_files = (named_file(pack / "reference", slug(task_id)) for pack in packs)
+        reference = _with_hash(private, [audit.reference_file(private), *open_files], Reference)
+        versions[task_id].append(TaskVersion(version, public, private, count, task, reference))
+    return {
+        task_id: TaskDocument(task_id, own[0].task.title if own[0].task else task_id, clusters[task_id], own)
+        for task_id, own in sorted(versions.items())
+    }
+
+
+def _with_hash(expected: str | None, paths: Iterable[Path | None], kind: type[Half]) -> Half | None:
+    for path in paths:
+        if path and path.is_file() and sha256_hex(data := path.read_bytes()) == expected:
+            return check_yaml(data, kind)[0]
+    return None

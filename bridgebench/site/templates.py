@@ -1,0 +1,38 @@
+"""The Jinja environment of the site's own templates, which needs nothing of MkDocs."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bridgebench.site import charts, phrases
+from bridgebench.site.markdown import render_markdown
+from bridgebench.stats import leaderboard, wording
+from bridgebench.workspace import Workspace
+
+
+def template_folders(workspace: Workspace) -> tuple[Path, ...]:
+    """Where templates are looked for, nearest first."""
+    return tuple(dict.fromkeys(source / "site" / "templates" for source in workspace.sources))
+
+
+@cache
+def environment(folders: Sequence[Path]) -> Environment:
+    """Templates from these folders. Every value is escaped unless it is `Markup`."""
+    templates = Environment(
+        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= phrases.FILTERS | {
+        "markdown": render_markdown,
+        "points": wording.points_text,
+        "cost": wording.cost_text,
+        "latency": wording.latency_text,
+        "counted": wording.counted,
+    }
+    templates.globals |= {"wording": wording, "words": leaderboard, "charts": charts}
+    return templates

@@ -1,0 +1,268 @@
+"""View models: what the pages show is what the API serves. Their docstrings become the API's reference."""
+
+from dataclasses import dataclass
+
+from bridgebench.arena.manifest import Manifest
+from bridgebench.arena.records import Agreement, Outcome
+from bridgebench.arena.summary import AnswerSummary, MatchSummary
+from bridgebench.arena.tasks import Reference, Task
+from bridgebench.stats.diagnostics import Diagnostics
+from bridgebench.stats.leaderboard import lead
+from bridgebench.stats.standings import Standing, Standings
+from bridgebench.stats.wording import Lead
+
+
+@dataclass(frozen=True)
+class Leaderboard(Standings):
+    """An arena's standings."""
+
+    journal_size: int
+    """How many lines of the journal it was made from."""
+    lead: Lead
+
+    @classmethod
+    def of(cls, standings: Standings) -> "Leaderboard":
+        """The leaderboard that shows these standings."""
+        return cls(**vars(standings), journal_size=standings.matches, lead=lead(standings))
+
+
+@dataclass(frozen=True)
+class JudgeReport(Diagnostics):
+    """Measurements of an arena's judges and tasks, each with its 95% interval."""
+
+    journal_size: int
+
+
+@dataclass(slots=True)
+class Side:
+    """One competitor in a match."""
+
+    model: str
+    error: str | None
+    """Why it gave no answer."""
+    elo_before: float
+    elo_after: float
+    votes: int
+    input_tokens: float
+    output_tokens: float
+    reasoning_tokens: float
+    cost_usd: float
+    """What the answer cost when it was bought."""
+    latency_ms: float
+    reused: bool
+    flags: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class MatchEntry:
+    """A match without its texts, which are in the journal."""
+
+    match_id: str
+    line: int
+    """Its place in the journal, from 1."""
+    run_id: str
+    timestamp: str
+    task_id: str
+    cluster: str
+    outcome: Outcome
+    ranked: bool
+    """False for an exhibition."""
+    winner: str | None
+    agreement: Agreement | None
+    a: Side
+    b: Side
+    votes: dict[str, str | None]
+    """The model that each judge picked, or null."""
+    cost_usd: float
+
+    @classmethod
+    def of(cls, match: MatchSummary) -> "MatchEntry":
+        """The entry for a line of the journal."""
+        votes = {vote.judge: vote.winner for vote in match.votes}
+        picks = list(votes.values())
+        return cls(
+            match.match_id,
+            match.line,
+            match.run_id,
+            match.timestamp,
+            match.task_id,
+            match.cluster,
+            match.outcome,
+            match.ranked,
+            match.winner,
+            match.agreement,
+            _side(match.a, match.elo_before[0], match.elo_after[0], picks),
+            _side(match.b, match.elo_before[1], match.elo_after[1], picks),
+            votes,
+            match.cost_usd,
+        )
+
+
+def _side(answer: AnswerSummary, before: float, after: float, picks: list[str | None]) -> Side:
+    return Side(
+        answer.model,
+        answer.error,
+        before,
+        after,
+        picks.count(answer.model),
+        answer.input_tokens,
+        answer.output_tokens,
+        answer.reasoning_tokens,
+        answer.answer_cost_usd,
+        answer.latency_ms,
+        answer.reused,
+        answer.flags,
+    )
+
+
+@dataclass(frozen=True)
+class MatchPage:
+    """Matches in journal order. A full page never changes."""
+
+    page: int
+    matches: list[MatchEntry]
+
+
+@dataclass(frozen=True)
+class MatchPages:
+    """Where an arena's matches are."""
+
+    journal_size: int
+    page_size: int
+    pages: list[str]
+    """Oldest first."""
+
+
+@dataclass(frozen=True)
+class TaskVersion:
+    """A task in the exact bytes that were played."""
+
+    version: str
+    public_hash: str
+    private_hash: str | None
+    matches: int
+    task: Task | None
+    """Null if no file with `publicHash` came with the journal."""
+    reference: Reference | None
+    """Null while the reference is hidden."""
+
+
+@dataclass(frozen=True)
+class TaskDocument:
+    """A task that was played."""
+
+    id: str
+    title: str
+    cluster: str
+    versions: list[TaskVersion]
+    """The one that was introduced last comes first."""
+
+
+@dataclass(frozen=True)
+class TaskEntry:
+    """A task in the list of an arena's tasks."""
+
+    id: str
+    title: str
+    cluster: str
+    matches: int
+    reference_open: bool
+    page: str
+    api: str
+
+
+@dataclass(frozen=True)
+class TaskList:
+    """The tasks that an arena has played."""
+
+    tasks: list[TaskEntry]
+
+
+@dataclass(frozen=True)
+class RunEntry:
+    """One run."""
+
+    id: str
+    matches: int
+    planned: int | None
+    """Null for a run of upstream's that has no manifest."""
+    first_match: str
+    """When its first match ended."""
+    last_match: str
+    cost_usd: float
+    page: str
+    api: str
+
+
+@dataclass(frozen=True)
+class RunDocument:
+    """A run and the manifest that fixed its schedule."""
+
+    run: RunEntry
+    manifest: Manifest | None
+
+
+@dataclass(frozen=True)
+class RunList:
+    """An arena's runs, oldest first."""
+
+    runs: list[RunEntry]
+
+
+ModelResult = Standing
+"""What a section says of one model."""
+
+
+@dataclass(frozen=True)
+class ModelDocument:
+    """One model, wherever it has played."""
+
+    model: str
+    name: str
+    page: str
+    api: str
+    badge: str
+    results: dict[str, ModelResult]
+    """By the name of the journal."""
+
+
+@dataclass(frozen=True)
+class ModelList:
+    """Every model, by name."""
+
+    models: list[ModelDocument]
+
+
+@dataclass(frozen=True)
+class JournalEntry:
+    """A journal that passed the audit."""
+
+    name: str
+    title: str
+    journal_size: int
+    """Its number of lines."""
+    updated: str | None
+    """When its last line was written."""
+    sealed: bool
+    simulated: bool
+    key: str | None
+    """The verifier key of its seal."""
+    page: str
+    journal: str
+    """The folder of its parts, manifests, checkpoint and key."""
+    api: dict[str, str]
+    """Its API files, by topic."""
+
+
+@dataclass(frozen=True)
+class Index:
+    """Where to start. Every address in the API is relative to the top of the site."""
+
+    version: int
+    title: str
+    simulated: bool
+    updated: str | None
+    journals: list[JournalEntry]
+    models: str
+    schemas: dict[str, str]
+    """The JSON Schema of each pattern of address."""

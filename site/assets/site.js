@@ -1,0 +1,107 @@
+// Comforts for pages that already read without scripts. Text from a journal only ever goes into `textContent`.
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export async function fetched(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  return response;
+}
+
+function sortBy(header) {
+  const flipped = {ascending: "descending", descending: "ascending"};
+  const order = flipped[header.getAttribute("aria-sort")] ?? header.dataset.sort;
+  for (const other of header.parentNode.children) other.removeAttribute("aria-sort");
+  header.setAttribute("aria-sort", order);
+  const body = header.closest("table").tBodies[0];
+  const valueOf = (row) => row.cells[header.cellIndex].dataset.value ?? row.cells[header.cellIndex].textContent.trim();
+  const rows = [...body.rows].sort((...pair) => {
+    const [one, other] = pair.map(valueOf);
+    if (!one || !other) return !one - !other; // Unknown values go last either way.
+    const difference = isNaN(one - other) ? one.localeCompare(other, "en", {numeric: true}) : one - other;
+    return order === "ascending" ? difference : -difference;
+  });
+  body.append(...rows);
+}
+
+function addCopyButton(command) {
+  const button = element("button", {type: "button", className: "bb-button"}, "Copy");
+  button.onclick = async () => {
+    await navigator.clipboard.writeText(command.querySelector("code").textContent);
+    button.textContent = "Copied";
+  };
+  command.append(button);
+}
+
+const LONGEST_HIGHLIGHTED = 30000;
+let highlighter;
+
+async function highlight(blocks) {
+  highlighter ??= new Promise((onload) => {
+    document.head.append(element("script", {src: new URL("vendor/highlight.min.js", import.meta.url), onload}));
+  });
+  await highlighter;
+  for (const code of blocks) {
+    const language = code.previousElementSibling.textContent.split(/[\s,:{]/)[0];
+    if (hljs.getLanguage(language) && code.textContent.length <= LONGEST_HIGHLIGHTED) {
+      code.innerHTML = hljs.highlight(code.textContent, {language}).value; // It escapes the text.
+    }
+  }
+}
+
+// The line comes from the published parts, so that the site need not hold every answer a third time.
+async function journalLine({journal, line}) {
+  const {root} = await (await fetched(`${journal}index.json`)).json();
+  const {parts} = await (await fetched(`${journal}trees/${root}.json`)).json();
+  let index = line - 1;
+  for (const part of parts) {
+    if (index < part.lines) return (await (await fetched(`${journal}parts/${part.root}.jsonl`)).text()).split("\n")[index];
+    index -= part.lines;
+  }
+  throw new Error("it is not in the journal");
+}
+
+function offerRawLine(fold) {
+  const plain = (text) => element("pre", {className: "bb-plain", tabIndex: 0}, text);
+  const shown = async (pick) => {
+    try {
+      return plain(pick(await journalLine(fold.dataset)));
+    } catch (error) {
+      return plain(`The line could not be loaded: ${error.message}.`);
+    }
+  };
+  fold.addEventListener("toggle", async () => fold.append(await shown((line) => line)), {once: true});
+  for (const answer of all("[data-answer]")) {
+    const rendered = [...answer.childNodes];
+    const button = element("button", {type: "button", className: "bb-switch"}, "Show as written");
+    button.onclick = async () => {
+      const toPlain = rendered.includes(answer.firstChild);
+      const content = (line) => JSON.parse(line).competitors[`response${answer.dataset.answer}`].content;
+      answer.replaceChildren(...(toPlain ? [await shown(content)] : rendered));
+      button.textContent = toPlain ? "Show formatted" : "Show as written";
+    };
+    answer.parentNode.querySelector(".bb-usage").append(" · ", button);
+  }
+}
+
+/** Bring a part of a page to life. Call it again for any part that is added later. */
+export function enhance(part) {
+  for (const header of all("th[data-sort]:not(:has(button))", part)) {
+    header.append(element("button", {type: "button"}, ...header.childNodes));
+    header.onclick = () => sortBy(header);
+  }
+  for (const address of all("[data-site-address]", part)) address.textContent = new URL("..", import.meta.url);
+  if (navigator.clipboard) all(".bb-command", part).forEach(addCopyButton);
+  all("[data-line]", part).forEach(offerRawLine);
+  const blocks = all(".bb-language + code", part);
+  if (blocks.length) highlight(blocks);
+  for (const form of all("[data-shards]", part)) import("./matches.js").then(({browse}) => browse(form));
+}
+
+enhance(document);

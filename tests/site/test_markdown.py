@@ -1,0 +1,114 @@
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bridgebench.site.markdown import MAX_CHARACTERS, render_markdown
+
+TAGS = {"p", "em", "strong", "code", "pre", "span", "div", "ul", "ol", "li", "blockquote", "hr", "br"}
+TAGS |= {"h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"}
+ATTRIBUTES = {"class": r"bb-[a-z]+", "tabindex": "0", "start": "[0-9]+", "value": "[0-9]+"}
+PIECES = [
+    *"\n\n\n  \t\r*_`~|\\<>&\"'![]():#-=$;\0\1\2\x10\ud83d",
+    *["```", "~~~", "\n\n", "    ", "1. ", "7) ", "- ", "> ", "|-|", "|:-:|-|", "**", "&lt;", "&#60;", "h1>"],
+    *["<script>", "</pre>", "<!--", "](javascript:x)", "[x]: y", "<a@b.c>", "cat", "dog", "犬", "ёж", " "],
+]
+markdown_soup = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+
+
+class Reader(HTMLParser):
+    """Fails on anything but the allowed markup, and collects what a reader would see."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.open = "", []
+        self.feed(html)
+        self.close()
+        assert not self.open
+
+    def handle_starttag(self, tag, attributes):
+        assert tag in TAGS
+        assert all(re.fullmatch(ATTRIBUTES[name], value) for name, value in attributes)
+        self.open.append(tag)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+
+    def handle_data(self, data):
+        self.text += data
+
+    def handle_comment(self, data):
+        raise AssertionError(data)
+
+
+def seen(text):
+    return Reader(str(render_markdown(text))).text
+
+
+def letters(text):
+    return re.sub(r"[\W\d_]", "", text)
+
+
+@settings(max_examples=500)
+@given(markdown_soup)
+def test_any_text_is_inert_and_keeps_its_letters(text):
+    assert letters(seen(text)) == letters(text)
+
+
+def test_real_answers_lose_only_markdown_punctuation(shared):
+    lines = (shared / "answers/answers.jsonl").read_bytes().splitlines()
+    assert len(lines) == 200
+    syntax = re.compile(r"[\s\d`*#|.):>+=_\\-]")
+    for text in (json.loads(line)["text"] for line in lines):
+        assert syntax.sub("", seen(text)) == syntax.sub("", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use List<String> or Map<K, List<V>>",
+        "<script>alert(1)</script>",
+        "<!-- hidden -->",
+        "![pixel](http://example.com/a.png) and [a link](../x 'title')",
+        "[note]: unused",
+        "{{ config }} {% include 'x' %} --8<-- \"secret\"",
+        r"\(a_{1} + b_{2}\) and \[ \{x\} \\ y \]",
+        "2*3*4 = 24, 2**3 and 4**5",
+        "__init__ and &amp; and &#60;",
+        "$5 to $10",
+    ],
+)
+def test_what_markdown_would_swallow_stays_as_written(text):
+    assert seen(text).strip() == text
+
+
+def test_markdown_is_rendered():
+    html = render_markdown("# Title\n\n**bold** *soft* `code`\n\n```py title\nx < 1")
+    assert "<h4>Title</h4>" in html
+    assert "<strong>bold</strong> <em>soft</em> <code>code</code>" in html
+    assert '<span class="bb-language">py title</span><code>x &lt; 1' in html
+
+
+def test_a_row_with_too_many_cells_keeps_them():
+    html = render_markdown("| a | b |\n|---|--:|\n| `x|y` | z |\n| 1 | 2 | 3 |")
+    assert "<td><code>x|y</code></td>" in html
+    assert '<td class="bb-right">2 | 3</td>' in html
+
+
+@pytest.mark.parametrize("numbers", [(1, 3, 4), (1, 1, 1), (2, 1)])
+def test_a_list_keeps_the_numbers_that_were_written(numbers):
+    html = render_markdown("".join(f"{number}. é\n   - sub\n" for number in numbers))
+    assert tuple(map(int, re.findall('<li value="([0-9]+)">', html))) == numbers
+
+
+def test_code_without_fences_keeps_its_indentation():
+    code = "# add\ndef add(a, b):\n    return a + b"
+    assert seen(code).strip() == code
+
+
+def test_a_huge_text_is_cut_and_says_so():
+    text = seen("a" * (MAX_CHARACTERS + 500))
+    assert "a" * MAX_CHARACTERS + "\nThe page stops" in text
