@@ -1,0 +1,37 @@
+import json
+import os
+import subprocess
+import sys
+
+import httpx
+
+from bridgebench.gateway.pretence import STRENGTHS
+from tests.support.gateway import Gateway
+
+
+def test_the_demo_serves_a_site_that_audits_and_finds_the_known_strengths(bb, tmp_path):
+    command = [sys.executable, "-m", "bridgebench", "demo", "--dir", "démo folder"]
+    with Gateway() as unused:
+        options = {"cwd": tmp_path, "env": os.environ | unused.env, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        with subprocess.Popen(command, **options) as demo:
+            try:
+                address = next(line.split()[1] for line in demo.stdout if line.startswith("Serving"))
+                assert "simulated" in httpx.get(f"{address}reasoning/").text.lower()
+                journals = json.loads(bb("audit", address, "--json").stdout)["journals"]
+            finally:
+                demo.kill()
+    assert unused.keys_seen == set()
+    assert {(each["category"], each["sealed"]) for each in journals} == {("reasoning", True), ("hallucination", True)}
+    wins = {model: sum(each["points"].get(model, 0) for each in journals) for model in STRENGTHS}
+    strongest, *_, weakest = STRENGTHS
+    assert wins[strongest] > 2 * wins[weakest]
+
+    journal = tmp_path / "démo folder/journals/reasoning/journal.jsonl"
+    played = journal.read_bytes()
+    bb("demo", "--dir", "démo folder", "--no-serve")
+    assert journal.read_bytes() == played
+
+
+def test_the_demo_keeps_out_of_a_real_workspace(arena):
+    arena.run("--matches", 1)
+    assert "real runs" in arena.bb("demo", "--dir", ".", "--no-serve", status=2).stderr
