@@ -1,0 +1,70 @@
+"""The functions worth calling from Python. Everything else in the package may change between releases."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from os import PathLike, fspath
+from pathlib import Path
+
+import numpy as np
+
+from bridgebench.arena.records import Match
+from bridgebench.audit import Finding, JournalAudit, audit_journal
+from bridgebench.audit.journal import holds_journal, require_ok
+from bridgebench.audit.jsontext import parse_json
+from bridgebench.audit.locate import audit_target
+from bridgebench.audit.replay import Options
+from bridgebench.errors import BridgeBenchError, InputError
+from bridgebench.journal.note import Verifier
+from bridgebench.stats import ratings
+from bridgebench.stats.battles import Battles, numbered
+from bridgebench.stats.ratings import Rating
+from bridgebench.workspace import RTR
+
+__all__ = ["BridgeBenchError", "Finding", "JournalAudit", "Match", "Rating", "audit", "rate_battles", "read_matches"]
+
+
+def audit(target: str | PathLike[str], *, key: str | None = None, category: str | None = None) -> list[JournalAudit]:
+    """Audit each journal at a path or URL, as `bb audit` does. `key` is the verifier key that must have sealed them.
+
+    A journal that fails is returned with `ok` false and its `findings`; a target with no journal raises.
+    """
+    return audit_target(fspath(target), Options(category, None if key is None else Verifier.parse(key)), Path.cwd())
+
+
+def read_matches(journal: str | PathLike[str]) -> Iterator[Match]:
+    """The matches of an arena's journal file or folder, one at a time. It raises unless the audit passes."""
+    path = Path(journal)
+    if not path.is_file() and not holds_journal(path):
+        raise InputError(f"There is no journal at {path}.")
+    checked = require_ok(audit_journal(path, summaries=False))
+    if checked.category == RTR:
+        raise InputError(f"{path} is RTR's journal, which holds no matches.")
+    return _lines(path if path.is_file() else checked.folder.lines, checked.spans)
+
+
+def rate_battles(
+    battles: Iterable[tuple[str, str, str | None]], clusters: Sequence[Hashable] | None = None
+) -> list[Rating]:
+    """Bradley-Terry ratings with 95% intervals, best first, as `bb rate` gives them.
+
+    A battle is two models and the winner's name, or None for a tie. Battles with equal entries in `clusters`, such as
+    their task, are not taken as independent.
+    """
+    rows = list(battles)
+    for number, (first, second, winner) in enumerate(rows, 1):
+        if first == second or winner not in (first, second, None):
+            raise InputError(f"Battle {number} needs two different models, and one of them or None as the winner.")
+    if clusters is not None and len(clusters) != len(rows):
+        raise InputError(f"There are {len(rows)} battles but {len(clusters)} clusters.")
+    models: dict[str, int] = {}
+    sides = [numbered((row[side] for row in rows), models) for side in (0, 1)]
+    scores = np.array([0.5 if winner is None else winner == first for first, _, winner in rows], dtype=np.float64)
+    numbers: dict[Hashable, int] = {}
+    groups = None if clusters is None else numbered(clusters, numbers)
+    return ratings.rate_battles(Battles(list(models), sides[0], sides[1], scores, groups))
+
+
+def _lines(path: Path, spans: list[tuple[int, int]]) -> Iterator[Match]:
+    with path.open("rb") as file:
+        for offset, length in spans:
+            file.seek(offset)
+            yield Match.model_validate(parse_json(file.read(length)))
