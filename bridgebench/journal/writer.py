@@ -105,6 +105,7 @@ class JournalWriter:
     def _recover(self, checkpoint: Checkpoint) -> None:
         if checkpoint.size == 0:
             self.folder.lines.touch()
+        if not self.folder.public_key.exists():
             self._write_public_key()
         intact = self.folder.lines.exists() and self._hash_lines(checkpoint.size)
         if not intact or (self.size, self._tree.root()) != (checkpoint.size, checkpoint.root):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bridgebench.arena.schedule import Pairing
 from bridgebench.audit import accepted
+from bridgebench.errors import InputError, RunStopped
 from bridgebench.gateway.preflight import check_models
 from bridgebench.run.costs import Quote, Tariff
 from bridgebench.run.plan import Plan
@@ -39,9 +40,11 @@ def preview(workspace: Workspace, plan: Plan) -> Preview:
     category = plan.manifest.category
     audit = accepted(workspace, category) if category in workspace.journal_names() else None
     history = audit.matches if audit else []
-    tariff = Tariff(
-        plan, with_client(workspace, lambda client: check_models(workspace, client, plan.wanted())), history
-    )
+    try:
+        targets = with_client(workspace, lambda client: check_models(workspace, client, plan.wanted()))
+    except RunStopped as error:
+        raise InputError(f"Prices could not be looked up. {error.message}") from None
+    tariff = Tariff(plan, targets, history)
     shelf = Shelf(audit, plan.manifest) if plan.manifest.options.reuse_answers else None
     rows, bought, answers = [], set(), 0
     for index, pairing in plan.pairings(sum(match.run_id == plan.run_id for match in history)):
