@@ -1,6 +1,5 @@
 """Audits one journal, from its bytes to its result."""
 
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -72,8 +71,15 @@ def audit_source(source: Source, options: Options, findings: Findings) -> Journa
     else:
         _replay(Context(source, options, audit, findings), checkpoint)
     audit.category = audit.category or source.folder.path.resolve().name
+    return concluded(audit, findings)
+
+
+def concluded(audit: JournalAudit, findings: Findings) -> JournalAudit:
+    """The audit with its findings so far. If it fails, it keeps no result that anything could be derived from."""
     audit.findings = findings.listed()
-    return audit if audit.ok else replace(audit, matches=[], ratings={}, points={}, records=[])
+    if not audit.ok:
+        audit.matches, audit.ratings, audit.points, audit.records = [], {}, {}, []
+    return audit
 
 
 def _replay(context: Context, checkpoint: Checkpoint | None) -> None:

@@ -9,17 +9,27 @@ from bridgebench.audit.replay import Options
 from bridgebench.audit.result import JournalAudit
 from bridgebench.audit.source import Source
 from bridgebench.errors import InputError
+from bridgebench.journal.parts import SITE_INDEX
 from bridgebench.workspace import EXAMPLES, Workspace
 
 _HOMES = ("journals", "results")
 """Where our workspaces, and upstream's, keep a folder for each arena."""
 
 
-def audit_target(target: str, options: Options, base: Path) -> list[JournalAudit]:
-    """Audit a URL, a built site, a workspace, a folder of journals, or one journal's folder or file."""
+def audit_target(target: str, options: Options, base: Path, *, refetch: bool = False) -> list[JournalAudit]:
+    """Audit a URL, a built site, a workspace, a folder of journals, or one journal's folder or file.
+
+    A relative path starts at `base`. With `refetch`, nothing that an earlier audit downloaded is used.
+    """
+    if "://" in target:
+        return _audit_url(target, options, refetch)
     path = base / target
     if not path.exists():
         raise InputError(f"There is no file or folder {target}.", "A site's address starts with https://.")
+    if built := _built_site(path.resolve()):
+        from bridgebench.audit.site import FolderSite, audit_site
+
+        return audit_site(FolderSite(built[0]), replace(options, category=options.category or built[1]))
     if path.is_file() or holds_journal(path):
         return [_audit_stored(path, options)]
     homes = [path / home for home in _HOMES] + [path]
@@ -35,6 +45,32 @@ def audit_target(target: str, options: Options, base: Path) -> list[JournalAudit
     return [
         _audit_stored(folder, replace(options, category=folder.name if is_workspace else None)) for folder in chosen
     ]
+
+
+def _audit_url(url: str, options: Options, refetch: bool) -> list[JournalAudit]:
+    import shutil
+
+    from filelock import FileLock
+
+    from bridgebench.audit.memory import cache_folder
+    from bridgebench.audit.site import audit_site
+    from bridgebench.audit.web import WebSite, site_address
+
+    cache = cache_folder(address := site_address(url))
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / "lock"), WebSite.open(address, cache / "files") as site:
+        if refetch and site.folder.exists():
+            shutil.rmtree(site.folder)
+        return audit_site(site, options)
+
+
+def _built_site(path: Path) -> tuple[Path, str | None] | None:
+    """The site that a folder is, or whose journal it is, with that journal's name."""
+    if (path / SITE_INDEX).is_file() or any(path.glob("journals/*/trees")):
+        return path, None
+    if path.name == "journals" and (path.parent / SITE_INDEX).is_file():
+        return path.parent, None
+    return (path.parents[1], path.name) if path.parent.name == "journals" and (path / "trees").is_dir() else None
 
 
 def _journal_folders(home: Path) -> list[Path]:

@@ -31,6 +31,8 @@ class Source:
     """None if the lines are missing."""
     kept: dict[str, Path]
     """Manifests, tasks and references, by their place in the journal's folder."""
+    is_stored: bool = True
+    """False for a published journal, to which no run writes."""
 
     @classmethod
     def stored(cls, path: Path) -> "Source":
@@ -66,11 +68,11 @@ class Source:
 
     def is_being_written(self) -> bool:
         """Whether a run holds the journal."""
-        return is_being_written(self.folder.path)
+        return self.is_stored and is_being_written(self.folder.path)
 
     def seal_moved_on(self) -> bool:
         """Whether a run has signed another checkpoint since this one was read."""
-        return _read_seal(self.folder.checkpoint) != self.checkpoint
+        return self.is_stored and _read_seal(self.folder.checkpoint) != self.checkpoint
 
 
 def read_start(path: Path, most: int) -> bytes:

@@ -10,8 +10,9 @@ from bridgebench.cli.common import category_option, current_workspace, json_opti
 @category_option()
 @click.option("--key", metavar="VERIFIER_KEY", help="Fail unless this key (as in key.pub) sealed every journal.")
 @click.option("--any-task-order", is_flag=True, help="Accept upstream's remote runs, whose task order is unknown.")
+@click.option("--refetch", is_flag=True, help="Download a site's old parts again, too.")
 @json_option
-def command(target: str | None, category: str | None, key: str | None, any_task_order: bool, as_json: bool) -> None:
+def command(target: str | None, category: str | None, key: str | None, any_task_order: bool, refetch: bool, as_json: bool) -> None:
     """Check a journal, a workspace, a built site or a URL; by default, this workspace.
 
     Replays every match by the published rules and verifies the seal. Exits 1 if any finding is an error.
@@ -27,7 +28,7 @@ def command(target: str | None, category: str | None, key: str | None, any_task_
     workspace = current_workspace()
     pinned = None if key is None else Verifier.parse(key)
     options = Options(category, pinned, workspace, summaries=False, any_task_order=any_task_order)
-    audits = audit_target(target or ".", options, workspace.root)
+    audits = audit_target(target or ".", options, workspace.root, refetch=refetch)
     if as_json:
         say_json(report.as_json(audits))
     else:
