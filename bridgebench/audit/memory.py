@@ -47,7 +47,7 @@ class Memory:
         if (seen := self.journals.get(audit.category)) is None:
             audit.notes.append("This is its first audit here. Once it passes, later ones will notice a rewrite.")
             return
-        key = audit.verifier and str(audit.verifier)
+        key = audit.key
         if seen.key and key != seen.key and (key or not audit.sealed):
             problem = "key-changed", f"The key was {seen.key} at the last audit, and is now {key or 'gone'}."
         elif not audit.root or (audit.sealed and not key):
@@ -55,7 +55,10 @@ class Memory:
         elif audit.size < seen.size:
             problem = "rollback", f"The journal had {counted(seen.size, 'line')} at the last audit, and now has fewer."
         elif root_of(audit.leaves[: seen.size]) != seen.root or seen.origin not in (None, audit.origin):
-            problem = "history-rewritten", f"The {counted(seen.size, 'line')} of the last audit are no longer its start."
+            problem = (
+                "history-rewritten",
+                f"The {counted(seen.size, 'line')} of the last audit are no longer its start.",
+            )
         else:
             audit.notes.append(f"The {counted(seen.size, 'line')} of the last audit and the key are unchanged.")
             return
@@ -69,7 +72,7 @@ class Memory:
 
     def remember(self, audit: JournalAudit) -> None:
         """Keep what an audit that passed saw."""
-        key, checkpoint = audit.verifier and str(audit.verifier), audit.checkpoint
+        key, checkpoint = audit.key, audit.checkpoint
         seen = Seen(audit.size, audit.root.hex(), key, audit.origin, checkpoint.decode() if checkpoint else None)
         if self.journals.get(audit.category) != seen:
             self.journals[audit.category] = seen
@@ -84,4 +87,6 @@ class Memory:
                 return {name: Seen(**entry) for name, entry in stored["journals"].items()}
         except (ValueError, LookupError, TypeError, AttributeError):
             pass
-        raise InputError(f"{self.path} is damaged, or from a later BridgeBench.", "Delete it to forget this site's past.")
+        raise InputError(
+            f"{self.path} is damaged, or from a later BridgeBench.", "Delete it to forget this site's past."
+        )

@@ -42,7 +42,7 @@ def _journal_json(audit: JournalAudit) -> dict[str, Any]:
         "matches": audit.size,
         "methodology": audit.methodology,
         "sealed": audit.sealed,
-        "key": audit.verifier and str(audit.verifier),
+        "key": audit.key,
         "simulated": audit.simulated,
         "live": audit.live,
         "ratings": audit.ratings,

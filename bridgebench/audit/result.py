@@ -73,6 +73,11 @@ class JournalAudit:
         return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
+    def key(self) -> str | None:
+        """The verifier key, as `--key` takes it."""
+        return str(self.verifier) if self.verifier else None
+
+    @property
     def size(self) -> int:
         """The number of lines that were audited."""
         return len(self.leaves)

@@ -107,7 +107,9 @@ def _journal_names(site: Site, memory: Memory, only: str | None) -> list[str]:
             if ARENA_NAME.fullmatch(name) and (_leaderboard(site, name) or {}).get("journalSize"):
                 names.add(name)
     if not names:
-        raise InputError(f"There is no journal at {site.address}: {problem}.", "Give the address of a site's home page.")
+        raise InputError(
+            f"There is no journal at {site.address}: {problem}.", "Give the address of a site's home page."
+        )
     if only and only not in names:
         raise InputError(f"There is no {only} journal at {site.address}.", f"Journals: {', '.join(sorted(names))}.")
     return [only] if only else sorted(names)
@@ -158,7 +160,9 @@ class _Visit:
         if not self._findings.errors:
             self._check_sizes(audit, root, leaderboard)
         self._memory.check(audit, self._findings)
-        copies = {path for kind in ("parts", "runs", "tasks", "references") for path in self._folder.path.glob(f"{kind}/*")}
+        copies = {
+            path for kind in ("parts", "runs", "tasks", "references") for path in self._folder.path.glob(f"{kind}/*")
+        }
         used = {*source.kept.values(), *(segment.path for segment in source.segments or [])}
         if self._findings.errors:
             stale = self._site.discard(used - sound - set(audit.files.values()))
@@ -180,17 +184,23 @@ class _Visit:
     def _gather(self) -> tuple[Source, str, list[parts.Part]]:
         site, prefix = self._site, self._prefix
         self._checkpoint = site.read(f"{prefix}checkpoint", MAX_SEAL_BYTES)
-        seal = Source(self._folder, self._checkpoint, site.read(f"{prefix}key.pub", MAX_SEAL_BYTES), None, {}, is_stored=False)
+        seal = Source(
+            self._folder, self._checkpoint, site.read(f"{prefix}key.pub", MAX_SEAL_BYTES), None, {}, is_stored=False
+        )
         index = _read(site, prefix + parts.INDEX, parts.parse_index)
         if index.sealed and seal.checkpoint is None and seal.public_key is None:
-            self._findings.error(None, "seal-missing", "The site says that the journal is sealed, but has no checkpoint.")
+            self._findings.error(
+                None, "seal-missing", "The site says that the journal is sealed, but has no checkpoint."
+            )
         signed = open_seal(seal, None, JournalAudit(self._name, self._folder), Findings())
         root = signed.root.hex() if signed else index.root
         pieces = _read(site, prefix + parts.tree_path(root), parts.parse_tree)
         if len(pieces) + len(index.files) > MAX_FILES or len({part.root for part in pieces}) < len(pieces):
             raise CheckFailed(f"{prefix} lists a part twice, or more than {MAX_FILES:,} files")
         if signed and sum(part.lines for part in pieces) != signed.size:
-            raise CheckFailed(f"{prefix}{parts.tree_path(root)} does not list the {counted(signed.size, 'sealed line')}")
+            raise CheckFailed(
+                f"{prefix}{parts.tree_path(root)} does not list the {counted(signed.size, 'sealed line')}"
+            )
         # A part may be a little too long, so that the audit can say what happened to it.
         limits = {prefix + part.path: min(part.length + 64 * 1024, parts.MAX_FILE_BYTES) for part in pieces}
         site.obtain(limits | {prefix + place: MAX_KEPT_BYTES for place in index.files})
@@ -219,7 +229,9 @@ class _Visit:
             if part == (parts.root_of(audit.leaves[first:end]), end - first, segment.length):
                 sound.add(segment.path)
             elif not explained and (first < end or not audit.sealed):
-                message = f"{part.path} (lines {first + 1} to {first + part.lines}) is not what its name and its list say."
+                message = (
+                    f"{part.path} (lines {first + 1} to {first + part.lines}) is not what its name and its list say."
+                )
                 self._findings.error(None, "part-hash", message)
             first = end
         return sound

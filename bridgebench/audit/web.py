@@ -145,7 +145,9 @@ class WebSite:
             if len(body) > most or response.num_bytes_downloaded > 2 * most:
                 raise CheckFailed(f"{path} is larger than the {most:,} bytes that it may have")
             if self._received > MAX_SITE_BYTES:
-                raise InputError(f"{self.address} has sent more than {MAX_SITE_BYTES >> 30} GiB, the most for one audit.")
+                raise InputError(
+                    f"{self.address} has sent more than {MAX_SITE_BYTES >> 30} GiB, the most for one audit."
+                )
             deadline.reschedule((deadline.when() or 0) + len(sent) / SLOWEST_BYTES_A_SECOND)
         return bytes(body)
 
@@ -158,4 +160,6 @@ def _require_success(response: httpx.Response) -> None:
             "An audit goes only where you send it. If that is the site, audit its address.",
         )
     if status != 200:
-        raise (_Passing if status == 429 or status >= 500 else InputError)(f"{response.url} answers with HTTP {status}.")
+        raise (_Passing if status == 429 or status >= 500 else InputError)(
+            f"{response.url} answers with HTTP {status}."
+        )

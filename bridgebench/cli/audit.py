@@ -12,7 +12,9 @@ from bridgebench.cli.common import category_option, current_workspace, json_opti
 @click.option("--any-task-order", is_flag=True, help="Accept upstream's remote runs, whose task order is unknown.")
 @click.option("--refetch", is_flag=True, help="Download a site's old parts again, too.")
 @json_option
-def command(target: str | None, category: str | None, key: str | None, any_task_order: bool, refetch: bool, as_json: bool) -> None:
+def command(
+    target: str | None, category: str | None, key: str | None, any_task_order: bool, refetch: bool, as_json: bool
+) -> None:
     """Check a journal, a workspace, a built site or a URL; by default, this workspace.
 
     Replays every match by the published rules and verifies the seal. Exits 1 if any finding is an error.
