@@ -134,6 +134,21 @@ class Faults:
     """No fault, but it looks like one: log length rises by this for each unit of quality."""
 
 
+# Each fault, with the finding that should name it and its subject.
+PLANTED = [
+    (Faults(seat=0.24), "seat-bias", "judge-0"),
+    (Faults(seat_for_model=0.35), "seat-bias", "judge-0"),
+    (Faults(length=0.3), "length-bias", "judge-0"),
+    (Faults(careless=0.4), "dissents", "judge-0"),
+    (Faults(overconfident=True), "calibration", "judge-0"),
+    (Faults(abstains=0.2), "judge-abstained", "judge-0"),
+    (Faults(panel_length=0.35), "length-effect", "the panel"),
+    (Faults(noise_task=True), "weak-separation", "task-0"),
+    (Faults(vague_task=True), "splits-panel", "task-0"),
+    (Faults(fails=0.25), "no-contest-bias", "model-0"),
+]
+
+
 def panel_matches(arena: Arena, faults: Faults, seed: int) -> list[MatchSummary]:
     """A journal's summaries. Three judges see the gap in quality through noise, and often disagree."""
     random, count = np.random.default_rng(seed), arena.matches

@@ -1,5 +1,6 @@
 """Which columns of a table hold the two models and the winner, and which words name a side."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -65,7 +66,7 @@ class ColumnsNotFound(InputError):
 
 def plain_key(text: str) -> str:
     """A header or label without its letter case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, text.casefold())) or text.strip()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold())) or text.strip()
 
 
 def find_layout(header: Sequence[str], chosen: Columns) -> Layout:

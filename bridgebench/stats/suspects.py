@@ -21,7 +21,7 @@ _FALSE_ALARM = 0.01
 _SEAT_VOTES, _SEAT_GAP, _VOTES_PER_SEAT = 50, 0.08, 10
 _CALIBRATION_VOTES, _BAD_BRIER = 20, 0.25
 # The smallest effects worth a finding.
-_LENGTH_GAP, _PANEL_LENGTH, _DISSENT, _OVERCONFIDENCE = 0.05, 0.58, 0.5, 0.1
+_LENGTH_GAP, _PANEL_LENGTH, _DISSENT, _OVERCONFIDENCE = 0.05, 0.58, 0.45, 0.05
 _COIN_TOSS, _SPLIT_GAP = 0.6, 0.15
 
 _REPLACE = "Compare the ranking without this judge; if it differs, replace the judge in the roster."

@@ -2,6 +2,7 @@
 
 import unicodedata
 from array import array
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -89,10 +90,9 @@ class _Reader:
 
         models: dict[str, int] = {}
         counted = [one for one, counts_ in zip(readings, counts, strict=True) if counts_]
-        first, second = (
-            numbered((one.left for one in counted), models),
-            numbered((one.right for one in counted), models),
-        )
+        usual = _usual_spellings(counted)
+        first = numbered((usual[one.left] for one in counted), models)
+        second = numbered((usual[one.right] for one in counted), models)
         if len(models) > MAX_MODELS:
             hint = "Check that --left and --right name the columns of the models."
             raise InputError(f"{self._name} names {len(models):,} models; the limit is {MAX_MODELS:,}.", hint)
@@ -101,7 +101,7 @@ class _Reader:
         kinds = (np.cumsum(counts) - 1)[self._kinds[kept]]
         battles = Battles(list(models), first[kinds], second[kinds], scores[counts][kinds], self._cluster(kept))
 
-        notes = list(_lookalikes(models))
+        notes = list(_spelling_notes(usual))[:_FAULTS_SHOWN]
         if solos := int(is_solo[self._kinds].sum()):
             notes.append(f"Rows in which a model met itself were left out: {solos:,}.")
         simulated = bool(self._layout.simulated) and any(_ticked(cells[-1]) for cells in self._distinct)
@@ -176,8 +176,19 @@ def _ticked(cell: str) -> bool | None:
     return _TICKED.get(cell.strip().lower())
 
 
-def _lookalikes(models: Iterable[str]) -> Iterable[str]:
+def _usual_spellings(rows: list[_Reading]) -> dict[str, str]:
+    """Names that differ only in letter case or width are one model, unless they meet each other."""
+    uses = Counter(name for row in rows for name in row[:2])
+    key = {name: unicodedata.normalize("NFKC", name).casefold() for name in uses}
+    rivals = {key[row.left] for row in rows if key[row.left] == key[row.right]}
+    commonest = {key[name]: name for name, _ in reversed(uses.most_common())}
+    return {name: name if key[name] in rivals else commonest[key[name]] for name in uses}
+
+
+def _spelling_notes(usual: dict[str, str]) -> Iterable[str]:
     seen: dict[str, str] = {}
-    for model in models:
-        if (earlier := seen.setdefault(model.casefold(), model)) != model:
-            yield f"'{earlier}' and '{model}' differ only in letter case, and are rated as two models."
+    for name, model in usual.items():
+        if name != model:
+            yield f"'{name}' was read as '{model}'."
+        elif (earlier := seen.setdefault(plain_key(name), name)) != name:
+            yield f"'{earlier}' and '{name}' look alike, but are rated as two models."

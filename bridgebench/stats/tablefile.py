@@ -57,6 +57,9 @@ def _delimited(lines: Iterator[str], name: str, columns: Columns) -> Rows:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     misses = []
     for number, line in enumerate(islice(lines, MAX_LINES_BEFORE_HEADER + 1), 1):
+        if _STARTS_JSON.match(line) or line.strip() in ("[", "{"):
+            hint = "Remove what comes before it: JSON allows no comments or fences."
+            raise InputError(f"{name}, line {number}: JSON starts here, after other text.", hint)
         for delimiter in _DELIMITERS:
             header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             try:
@@ -93,7 +96,7 @@ def _cells(
 
 def _is_json_lines(start: str) -> bool:
     """Whether the first line is a whole object and more lines follow. One object alone is read as a document."""
-    first, _, rest = start.strip().partition("\n")
+    first, _, rest = start.strip().replace("\r", "\n").partition("\n")
     return first.startswith("{") and rest.lstrip().startswith("{") and not first.rstrip().endswith(("[", "{"))
 
 
