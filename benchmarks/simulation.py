@@ -73,6 +73,9 @@ class Honesty(NamedTuple):
     worst_coverage: float
     """That of the least covered model."""
     rank_coverage: float
+    worst_rank_coverage: float
+    rank_span: float
+    """How many ranks a range holds, on average."""
     width: float
     """The median, in points."""
     excess: float
@@ -92,16 +95,19 @@ def honesty(arena: Arena, trials: int, seed: int = 1) -> Honesty:
             if not one.too_few:
                 rank = arena.names.index(one.model) + 1
                 held = one.best_rank <= rank <= one.worst_rank
-                given.append((rank, abs(one.rating - truth[one.model]), one.high - one.rating, held))
+                span = one.worst_rank - one.best_rank + 1
+                given.append((rank, abs(one.rating - truth[one.model]), one.high - one.rating, held, span))
     if not given:
-        return Honesty(1, *[np.nan] * 5, leaders / trials)
-    rank, error, margin, held = np.array(given).T
+        return Honesty(1, *[np.nan] * 7, leaders / trials)
+    rank, error, margin, held, span = np.array(given).T
     covered = error <= margin
     return Honesty(
         too_few=1 - len(given) / trials / arena.models,
         coverage=covered.mean(),
         worst_coverage=min(covered[rank == one].mean() for one in set(rank)),
         rank_coverage=held.mean(),
+        worst_rank_coverage=min(held[rank == one].mean() for one in set(rank)),
+        rank_span=span.mean(),
         width=2 * np.median(margin),
         excess=np.median(margin) / np.quantile(error, 0.95),
         leader=leaders / trials,

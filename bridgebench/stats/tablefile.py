@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from operator import itemgetter
@@ -43,7 +44,7 @@ def rows_in(stream: TextIO, name: str, columns: Columns) -> Rows:
         return _delimited(lines, name, columns)
     if _is_json_lines(start):
         return _objects(_json_lines(lines, name), "line", name, columns)
-    return _objects(enumerate(_json_document(start, stream, name), 1), "item", name, columns)
+    return _objects(enumerate(_json_document(start, stream, name, columns), 1), "item", name, columns)
 
 
 def _lines(stream: TextIO, name: str) -> Iterator[str]:
@@ -104,13 +105,16 @@ def _json_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
     return ((number, _parse(line.rstrip(), name, number)) for number, line in enumerate(lines, 1) if not line.isspace())
 
 
-def _json_document(start: str, stream: TextIO, name: str) -> list[Any]:
+def _json_document(start: str, stream: TextIO, name: str, columns: Columns) -> list[Any]:
     text = start + stream.read(MAX_JSON_CHARACTERS)
     if len(text) > MAX_JSON_CHARACTERS:
         raise InputError(f"{name} has over {MAX_JSON_CHARACTERS:,} characters.", "Save it as JSON Lines or CSV.")
     value = _parse(text, name, 1)
     if isinstance(value, list):
         return value
+    with suppress(ColumnsNotFound):
+        find_layout(list(value), columns)
+        return [value]  # One battle, whatever lists it holds.
     lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
     if len(lists) > 1:
         raise InputError(f"{name} holds {len(lists)} lists of objects.", "Save the list of battles alone.")

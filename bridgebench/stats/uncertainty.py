@@ -15,7 +15,7 @@ from bridgebench.stats.estimates import ALPHA, MIN_CLUSTERS, critical_z, t_of_z,
 
 MIN_BATTLES = 6  # The shortest clean sweep that a fair coin gives less than 5% of the time.
 # Two equal models would be told apart right at the nominal rate, so it is set a little below the 5% that we promise.
-_RANK_ALPHA = 0.04
+_PAIR_ALPHA = 0.04
 _MIN_DECISIVE_FOR_SANDWICH = 50
 _CELLS_AT_ONCE = 1 << 21
 _TINY = 1e-12
@@ -41,24 +41,30 @@ class Uncertainty:
 
     def rank_ranges(self) -> tuple[Indices, Indices]:
         """Each model's best and worst rank, at 95% for that model."""
-        lead = self._leads()
-        best, worst = 1 + _count_significant(-lead), len(lead) - _count_significant(lead)
+        size, group = len(self.enough), self.fit.group
+        strength, margin = self.fit.parameters[:size], self.margins()[:size]
+        gap = np.subtract.outer(strength, strength) * (np.outer(self.enough, self.enough) & (group[:, None] == group))
+        lead = self._deviates(gap)
+        # Wins are whole, so half of one is given back: without this two equal models would differ too often.
+        above = self._deviates(gap - _gap_variance(self.fit.covariance, size) / 2) > critical_z(_PAIR_ALPHA)
+        apart = above & (gap > np.add.outer(margin, margin))
+        best = 1 + _surely_beaten(lead.T, above.T, apart.T)
+        worst = size - _surely_beaten(lead, above, apart)
         if (worst == 1).any():
             best = np.where(worst == 1, 1, np.maximum(best, 2))
         return best, worst
 
-    def _leads(self) -> Floats:
-        """Each model's lead over each other as a normal deviate, or zero where the two cannot be compared."""
-        size, group = len(self.enough), self.fit.group
-        gap = np.subtract.outer(self.fit.parameters[:size], self.fit.parameters[:size])
-        # Wins are whole, so half of one is given back: without this two equal models differ too often.
-        clear = np.maximum(np.abs(gap) - _gap_variance(self.fit.covariance, size) / 2, 0)
-        z = clear / _root(_gap_variance(self.independent, size))
-        if self.clustered is not None:
-            freedom = np.minimum.outer(self.freedom[:size], self.freedom[:size])
-            z = np.minimum(z, z_of_t(clear / _root(_gap_variance(self.clustered, size)), freedom))
-        lead: Floats = np.sign(gap) * z * (np.outer(self.enough, self.enough) & (group[:, None] == group))
-        return lead
+    def _deviates(self, gap: Floats) -> Floats:
+        """Each model's lead over each other as a normal deviate, under the less favourable variance."""
+        size, lead = len(gap), np.maximum(gap, 0)
+        z: Floats = lead / _root(_gap_variance(self.independent, size))
+        if self.clustered is None:
+            return z
+        # Welch's degrees of freedom, but the two models share their clusters, so no more than either has.
+        own, variance = self.freedom[:size], np.maximum(self.clustered.diagonal()[:size], _TINY)
+        welch = np.add.outer(variance, variance) ** 2 / np.add.outer(variance**2 / own, variance**2 / own)
+        freedom = np.minimum(welch, np.maximum.outer(own, own))
+        return np.minimum(z, z_of_t(lead / _root(_gap_variance(self.clustered, size)), freedom))
 
 
 def uncertainty(battles: Battles, fit: Fit) -> Uncertainty:
@@ -113,17 +119,19 @@ def _cluster_scatter(cluster: Indices, fit: Fit, residual: Floats, weight: Float
     return scatter, np.bincount(parameter, minlength=size), freedom
 
 
-def _count_significant(lead: Floats) -> Indices:
-    """How many rivals each model is surely above: those left once Simes's test passes the largest set that it can.
+def _surely_beaten(lead: Floats, above: Mask, apart: Mask) -> Indices:
+    """How many rivals each model is surely above: all but the largest set that passes Simes's test.
 
-    Comparisons that share a model are positively correlated, which is what that test needs.
+    Comparisons that share a model are positively correlated, which is what that test needs. The count includes every
+    rival whose interval is `apart`, and none that the model is not `above` when the two are compared alone.
     """
-    rivals, alpha = len(lead) - 1, _RANK_ALPHA / 2
+    rivals = len(lead) - 1
     p = np.sort(np.vectorize(math.erfc)(lead / math.sqrt(2)) / 2, axis=1)[:, :rivals]
     weaker = np.arange(rivals)[::-1]
     # A p-value below alpha, with `weaker` larger ones after it, fails every set of more rivals than this.
-    largest = np.maximum(np.ceil(weaker * alpha / np.maximum(alpha - p, _TINY)) - 1, weaker)
-    count: Indices = rivals - np.where(p < alpha, largest, rivals).min(axis=1, initial=rivals).astype(np.intp)
+    largest = np.maximum(np.ceil(weaker * ALPHA / np.maximum(ALPHA - p, _TINY)) - 1, weaker)
+    by_simes = rivals - np.where(p < ALPHA, largest, rivals).min(axis=1, initial=rivals).astype(np.intp)
+    count: Indices = np.clip(by_simes, apart.sum(axis=1), above.sum(axis=1))
     return count
 
 

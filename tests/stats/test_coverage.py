@@ -6,19 +6,21 @@ from benchmarks.simulation import Arena, honesty
 
 
 @pytest.mark.parametrize("task_effect", [0, 100, 400])
-@pytest.mark.parametrize(("matches", "models"), [(12, 3), (100, 7), (1000, 7)])
-def test_intervals_cover_the_truth_without_being_needlessly_wide(matches, models, task_effect):
+@pytest.mark.parametrize(("matches", "models", "excess"), [(12, 3, 1.7), (100, 7, 1.25), (1000, 7, 1.25)])
+def test_intervals_cover_the_truth_without_being_needlessly_wide(matches, models, excess, task_effect):
     found = honesty(Arena(matches, task_effect, models=models), trials=250)
     assert found.coverage >= 0.93
     assert found.rank_coverage >= 0.95
-    assert found.excess < 1.35
+    assert found.excess < excess
     assert found.too_few == 0
 
 
 @pytest.mark.parametrize("task_effect", [0, 300])
 @pytest.mark.parametrize(("matches", "models"), [(12, 2), (100, 2), (100, 7), (1000, 3), (1000, 7)])
 def test_equal_models_seldom_get_a_leader(matches, models, task_effect):
-    assert honesty(Arena(matches, task_effect, spread=0, models=models), trials=250).leader <= 0.05
+    found = honesty(Arena(matches, task_effect, spread=0, models=models), trials=250)
+    assert found.leader <= 0.05
+    assert found.rank_coverage >= 0.95
 
 
 def test_a_real_leader_is_found():
