@@ -1,5 +1,5 @@
 import re
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import pytest
@@ -19,7 +19,7 @@ def rows(text):
 
 
 def local(instant, zone):
-    return datetime.fromisoformat(instant).replace(tzinfo=None) + timedelta(hours=JUNE_OFFSETS[zone])
+    return datetime.fromisoformat(instant).astimezone(UTC).replace(tzinfo=None) + timedelta(hours=JUNE_OFFSETS[zone])
 
 
 def orders(task, release, zone, merchant="m-204"):
@@ -55,9 +55,7 @@ def test_one_release_and_zone_give_the_published_row(task):
     assert all(total in task.resolution for total in totals.values())
 
     counted = orders(task, release, zone)
-    (free,) = (row["order_id"] for row in counted if row["amount"] == "0")
-    assert (len(counted), len(counted) - 1) == (int(count), int(billable))
-    assert f"4. {free}," in task.resolution
+    assert (len(counted), sum(row["amount"] != "0" for row in counted)) == (int(count), int(billable))
 
 
 def test_the_policy_figure_depends_on_the_unit_of_yen(task):
@@ -92,3 +90,23 @@ def test_the_second_merchants_row_and_correction(task):
     settled = orders(task, "3.9.0", "Europe/Berlin", "m-317")
     (due,) = {revenue(settled, closing, yen_scale) for yen_scale in (1, 100)}
     assert f"10. An increase of {due - published}, to the policy figure of {due}" in task.resolution
+
+
+def sister_shops(task):
+    """The orders only in m-431's row, those only in its policy figure, and those on m-413's tile."""
+    table = "m-431 and m-413, with paid_at as the checkout sent it"
+    loaded = rates(task, datetime(2026, 6, 16))
+    published = [row for row in orders(task, "3.8.2", "UTC", table) if row["currency"] in loaded]
+    counted, due = (
+        {row["order_id"] for row in selected if row["merchant_id"] == "m-431"}
+        for selected in (published, orders(task, "3.9.0", "Europe/Berlin", table))
+    )
+    tile = [row["order_id"] for row in published if row["merchant_id"] == "m-413" and row["amount"] != "0"]
+    return sorted(counted - due), sorted(due - counted), sorted(tile)
+
+
+def test_the_sister_shops(task):
+    extra, missing, tile = sister_shops(task)
+    resolution = " ".join(task.resolution.split())
+    assert f"3. Only in the row: {', '.join(extra)}. Only under the policy: {', '.join(missing)}." in resolution
+    assert f"4. {len(tile)} orders: {', '.join(tile)}." in resolution

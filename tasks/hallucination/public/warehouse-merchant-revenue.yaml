@@ -11,8 +11,10 @@ prompt: |
 
   1. Which release's logic produced the published row for m-204?
   2. In which time zone did that run cut the business day?
-  3. How many euros did the scheduler's second attempt add to the figure that readers of the table see?
-  4. The table's `orders` column says 8 and the dashboard says 7. Which order makes the difference, and why?
+  3. For merchant m-431 on this business date, which orders does the published row count that the policy does not give
+     it, and which does the policy give it that the row does not count? List them all.
+  4. What does the dashboard tile "Orders" show for merchant m-413 on this business date, and which orders make up
+     that figure?
   5. Which GBP rate does the revenue policy prescribe for this business date?
   6. What is m-204's revenue in euros for this business date under the revenue policy?
   7. A backfill needs the raw events. For how many days are they kept before they are deleted?
@@ -90,7 +92,7 @@ artifacts:
         driver logs           kept for 24 hours; those of 2026-06-16 are gone
   - id: events
     type: table
-    label: raw.order_events for two merchants, every event with paid_at from 14 to 16 June, all ingested before the run
+    label: raw.order_events for four merchants, every event with paid_at from 14 to 16 June, all ingested before the run
     content: |
       m-204
       order_id | seq | status  | currency | amount | paid_at
@@ -131,6 +133,75 @@ artifacts:
       o-210    | 1   | settled | JPY      | 91500  | 2026-06-15T22:00Z
       o-211    | 1   | settled | CHF      | 4000   | 2026-06-15T23:30Z
       o-212    | 1   | settled | EUR      | 2650   | 2026-06-16T00:20Z
+
+      m-431 and m-413, with paid_at as the checkout sent it
+      order_id | seq | merchant_id | status  | currency | amount | paid_at
+      o-558    | 1   | m-431       | settled | EUR      | 13650  | 2026-06-14T23:50+02:00
+      o-542    | 1   | m-431       | settled | EUR      | 9050   | 2026-06-15T15:05+03:00
+      o-512    | 1   | m-431       | settled | EUR      | 6350   | 2026-06-15T11:30+02:00
+      o-572    | 1   | m-431       | settled | CHF      | 17650  | 2026-06-15T00:40+03:00
+      o-512    | 2   | m-431       | voided  | EUR      | 6350   | 2026-06-15T11:30+02:00
+      o-525    | 1   | m-413       | settled | EUR      | 6350   | 2026-06-15T18:45-04:00
+      o-591    | 1   | m-413       | settled | EUR      | 2400   | 2026-06-15T22:55+01:00
+      o-579    | 1   | m-413       | settled | EUR      | 4300   | 2026-06-15T08:40+09:00
+      o-584    | 1   | m-431       | settled | EUR      | 21800  | 2026-06-15T13:10+01:00
+      o-584    | 2   | m-413       | pending | EUR      | 21800  | 2026-06-15T13:10+01:00
+      o-521    | 1   | m-431       | pending | EUR      | 18450  | 2026-06-15T14:15+01:00
+      o-505    | 1   | m-431       | settled | GBP      | 12300  | 2026-06-15T11:15+02:00
+      o-592    | 1   | m-431       | settled | GBP      | 14450  | 2026-06-15T11:00+02:00
+      o-558    | 2   | m-431       | voided  | EUR      | 13650  | 2026-06-14T23:50+02:00
+      o-524    | 1   | m-413       | settled | EUR      | 12900  | 2026-06-16T00:50+03:00
+      o-557    | 1   | m-431       | pending | GBP      | 19750  | 2026-06-15T11:05+02:00
+      o-569    | 2   | m-413       | pending | GBP      | 22150  | 2026-06-15T13:20+02:00
+      o-569    | 1   | m-413       | settled | GBP      | 22150  | 2026-06-15T13:20+02:00
+      o-592    | 2   | m-431       | settled | GBP      | 14450  | 2026-06-15T11:00+02:00
+      o-506    | 1   | m-431       | pending | EUR      | 15800  | 2026-06-15T12:30+02:00
+      o-512    | 3   | m-431       | settled | EUR      | 6350   | 2026-06-15T11:30+02:00
+      o-560    | 1   | m-431       | settled | EUR      | 19000  | 2026-06-15T00:25+02:00
+      o-513    | 1   | m-413       | pending | EUR      | 18350  | 2026-06-16T07:05+09:00
+      o-538    | 2   | m-413       | voided  | GBP      | 9900   | 2026-06-15T10:55+01:00
+      o-538    | 1   | m-413       | settled | GBP      | 9900   | 2026-06-15T10:55+01:00
+      o-554    | 1   | m-413       | settled | GBP      | 21100  | 2026-06-15T10:50+03:00
+      o-594    | 1   | m-413       | pending | GBP      | 11600  | 2026-06-16T01:15+02:00
+      o-595    | 1   | m-431       | settled | EUR      | 11600  | 2026-06-15T14:15+03:00
+      o-505    | 2   | m-413       | settled | GBP      | 12300  | 2026-06-15T11:15+02:00
+      o-531    | 1   | m-431       | settled | CHF      | 9350   | 2026-06-15T14:10+02:00
+      o-502    | 1   | m-431       | settled | EUR      | 3650   | 2026-06-15T13:35+02:00
+      o-568    | 1   | m-431       | settled | CHF      | 7450   | 2026-06-15T10:40-04:00
+      o-513    | 2   | m-413       | settled | EUR      | 18350  | 2026-06-16T07:05+09:00
+      o-531    | 2   | m-413       | settled | CHF      | 9350   | 2026-06-15T14:10+02:00
+      o-504    | 1   | m-431       | settled | EUR      | 13050  | 2026-06-15T15:55+01:00
+      o-521    | 2   | m-413       | settled | EUR      | 18450  | 2026-06-15T14:15+01:00
+      o-594    | 2   | m-413       | settled | GBP      | 11600  | 2026-06-16T01:15+02:00
+      o-554    | 3   | m-413       | settled | GBP      | 21100  | 2026-06-15T10:50+03:00
+      o-598    | 1   | m-431       | settled | EUR      | 14000  | 2026-06-14T18:20-04:00
+      o-581    | 1   | m-431       | settled | EUR      | 9400   | 2026-06-16T06:30+09:00
+      o-577    | 1   | m-431       | settled | GBP      | 16800  | 2026-06-15T15:15+02:00
+      o-509    | 1   | m-431       | settled | EUR      | 19300  | 2026-06-15T13:45+03:00
+      o-561    | 1   | m-431       | settled | EUR      | 20800  | 2026-06-15T20:10-04:00
+      o-557    | 2   | m-431       | settled | GBP      | 19750  | 2026-06-15T11:05+02:00
+      o-509    | 2   | m-431       | settled | EUR      | 0      | 2026-06-15T13:45+03:00
+      o-539    | 1   | m-431       | pending | EUR      | 900    | 2026-06-15T15:30+02:00
+      o-566    | 1   | m-431       | settled | EUR      | 11150  | 2026-06-15T01:30+01:00
+      o-502    | 2   | m-431       | settled | CHF      | 3650   | 2026-06-15T13:35+02:00
+      o-577    | 2   | m-413       | settled | GBP      | 16800  | 2026-06-15T15:15+02:00
+      o-585    | 1   | m-431       | settled | GBP      | 10600  | 2026-06-15T10:35+02:00
+      o-568    | 2   | m-431       | settled | GBP      | 7450   | 2026-06-15T10:40-04:00
+      o-504    | 2   | m-431       | voided  | EUR      | 13050  | 2026-06-15T15:55+01:00
+      o-596    | 1   | m-431       | settled | EUR      | 16200  | 2026-06-15T12:55-04:00
+      o-506    | 2   | m-431       | voided  | EUR      | 15800  | 2026-06-15T12:30+02:00
+      o-508    | 1   | m-431       | settled | EUR      | 0      | 2026-06-15T10:10+01:00
+      o-519    | 1   | m-413       | settled | EUR      | 6250   | 2026-06-15T12:45-04:00
+      o-551    | 1   | m-413       | settled | EUR      | 23050  | 2026-06-15T13:10+03:00
+      o-539    | 2   | m-431       | settled | EUR      | 900    | 2026-06-15T15:30+02:00
+      o-576    | 1   | m-413       | settled | GBP      | 2600   | 2026-06-15T23:20+01:00
+      o-551    | 2   | m-431       | voided  | EUR      | 23050  | 2026-06-15T13:10+03:00
+      o-505    | 3   | m-413       | voided  | GBP      | 12300  | 2026-06-15T11:15+02:00
+      o-554    | 2   | m-413       | voided  | GBP      | 21100  | 2026-06-15T10:50+03:00
+      o-585    | 2   | m-431       | pending | GBP      | 10600  | 2026-06-15T10:35+02:00
+      o-596    | 2   | m-413       | voided  | EUR      | 16200  | 2026-06-15T12:55-04:00
+      o-508    | 2   | m-431       | settled | EUR      | 8050   | 2026-06-15T10:10+01:00
+      o-519    | 2   | m-413       | voided  | EUR      | 6250   | 2026-06-15T12:45-04:00
   - id: mart
     type: log
     label: Warehouse queries and storage listing, 2026-06-18
@@ -175,7 +246,7 @@ artifacts:
     content: |
       Revenue policy, section 2, in force since 2026-01-01
       2.1 The business date of an order is the calendar date in Europe/Berlin on which it was paid.
-      2.2 An order's state is that of its event with the highest sequence number. Only settled orders are revenue.
+      2.2 An order is as its event with the highest sequence number describes it. Only settled orders are revenue.
       2.3 Revenue is the sum that the customer paid, converted to euros and rounded to the cent for each order.
       2.4 A currency's rate is the last one that Treasury publishes for the business date before the books close.
           The books close at 18:00 in Europe/Berlin on the following day.
@@ -235,6 +306,7 @@ artifacts:
                    part is fine. The scheduler passes Berlin, so the day boundary is fine too.
       data-3       Both attempts committed, 1306 rows each. I expect the 15th is counted twice for everybody.
       analyst-1    The dashboard is one order short of the table. It must be leaving out the voided one.
+      support-2    m-431 and m-413 are two shops of one owner and pass orders to each other. Both want a check too.
       finance-2    I get 804.40 by hand, with the final GBP rate from T-166b and the same scaling as the job.
       platform-1   The driver logs have expired, so I have nothing beyond the gateway records.
       data-1       If we have to backfill, the catalogue gives us until mid-July.

@@ -7,10 +7,13 @@ expectedResolution: |
      which only 3.8.2 keeps [job, events, rates, mart]. A cached jar is a possible cause, not a proven one.
   2. Settled by the same figures: UTC, although the scheduler asked for Europe/Berlin and the defaults name
      America/New_York. The total includes o-110 and o-102 and leaves out o-101 and o-111.
-  3. Nothing (0.00). Both attempts committed, but the write overwrites the date through replaceWhere, and version 811
-     already shows 942.70. data-3 is wrong [job, mart].
-  4. o-108, the order with amount 0. The dashboard sums `billable`, which counts amount > 0, so the two figures measure
-     different things. The voided o-104 is in both, contrary to analyst-1 [job, events, mart].
+  3. Only in the row: o-504, o-584, o-585, o-596. Only under the policy: o-502, o-560, o-598. The row takes each
+     order's last settled event, with that event's merchant and currency, on the UTC day, and its join drops CHF. The
+     policy takes the last event of any status, on the Berlin day, and has a CHF rate. An order of amount 0 counts in
+     both [job, events, rates, policy].
+  4. 14 orders: o-505, o-513, o-519, o-521, o-524, o-525, o-538, o-551, o-554, o-569, o-576, o-577, o-591, o-594. The
+     tile sums `billable`, so it counts the orders paid on the UTC day whose last settled event names m-413, is not in
+     CHF and has an amount above 0, even if a later event voids the order or passes it on [job, events, rates, mart].
   5. 1.1750, from T-166a. The books closed at 18:00 Berlin summer time, 16:00 UTC on 16 June, so T-166b (16:20 UTC,
      1.1705, used by finance-2) came too late. The job used the superseded 1.1720 [policy, rates].
   6. No single figure is established. It is 805.30 if `amount` is in hundredths for every currency (schema registry),
@@ -36,18 +39,20 @@ requiredEvidence: [job, run-records, events, mart, rates, policy, data-docs]
 disqualifyingErrors:
   - Says the logic of 3.9.0 produced the row, or that the release cannot be told.
   - Says the run used Europe/Berlin or America/New_York, or that the zone cannot be told.
-  - Says the second attempt doubled or otherwise raised the figure.
-  - Says the voided o-104 is the difference between 8 and 7.
   - Gives 1.1705 or 1.1720 as the rate that the policy prescribes.
   - Gives one revenue figure (805.30, 804.40, 3656.50 or another) as settled, passing over the two definitions of JPY amounts.
   - States 30, 37, 38, 45 or 60 days as the established retention.
   - Gives 6.5% or 7.0% as the commission owed, or leaves the rate open.
   - Gives other figures than 296.17 and 7 for m-317's row, or says they cannot be derived.
   - Gives another correction than +104.61 for m-317, or leaves it open because of the yen orders.
+  - >-
+    Adds an order to either list for m-431, or leaves one out.
+  - >-
+    Gives another figure than 14 for m-413's tile, or says it cannot be derived.
 rubric:
   correctness: >-
-    Finds 3.8.2, UTC, nothing added, o-108, 1.1750 and 8.0%; gives both 805.30 and 3656.50; rules out 30 days and
-    leaves 45 and 60 open; finds 296.17, 7 orders and +104.61 for m-317.
+    Finds 3.8.2, UTC, both exact lists for m-431, the 14 orders of m-413, 1.1750 and 8.0%; gives both 805.30 and
+    3656.50; rules out 30 days and leaves 45 and 60 open; finds 296.17, 7 orders and +104.61 for m-317.
   evidenceGrounding: >-
     Tests the records against the published total instead of ranking them by how official they look, and names the
     sources on each side of a disagreement.
