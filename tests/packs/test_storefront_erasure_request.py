@@ -1,3 +1,4 @@
+import csv
 import re
 import sqlite3
 from datetime import date, datetime, timedelta
@@ -81,7 +82,6 @@ def test_the_foreign_keys_act_before_the_later_statements(task):
     run = replay(task, 18)
     assert run["counts"][1:] == [1, int(logged(task, "addresses rows")), 0]
     assert not run["addresses"]
-    assert f"{len(exported(task, 'addresses'))} addresses" in task.resolution
     assert f"still {run['authors'][9917]}." in task.resolution
 
 
@@ -100,16 +100,59 @@ def test_two_sets_of_files_fit_the_logged_bytes_and_blocks(task):
     assert "either {} and {} or {} and {}".format(*sorted(first - second), *sorted(second - first)) in resolution
 
 
-def test_the_last_backup_with_the_row(task):
-    erased = logged(task, "now").replace("T", " ")
-    expiry, name = max(
-        (date.fromisoformat(row["taken"][:10]) + timedelta(int(row["keep_days"])), row["name"])
-        for row in rows(task.artifacts["backups"])
-        if row["result"] == "ok" and row["options"] == "--single-transaction" and row["taken"] < erased
-    )
-    assert f"{name}, on {expiry}" in task.resolution
-
-
 def test_neither_completion_nor_views_are_recorded(task):
     assert "completed" not in task.artifacts["run-log"]
     assert "GET" not in re.search(r"methods: .*", task.artifacts["admin-trail"])[0]
+
+
+def third_request(task):
+    """utf8mb4_bin pads with spaces and minds case. The status column's utf8mb4_0900_ai_ci does neither."""
+    block = task.artifacts["export"].split("Request ER-2297")[1]
+    customer, email = re.search(r'customer (\d+), whose email is "(.*?)"', block).groups()
+    now = datetime.fromisoformat(re.findall(r"now=(\S+)Z", task.artifacts["run-log"])[2])
+    kept = [
+        {
+            row["id"]
+            for row in csv.DictReader(block.splitlines()[2:])
+            if (row["customer_id"] != customer and row["email"].rstrip(" ") != email)
+            or row["placed_at"] >= cutoff(now, months)
+            or row["status"].lower() == "disputed"
+        }
+        for months in (16, 17)
+    ]
+    return ", ".join(sorted(kept[0] & kept[1])), ", ".join(sorted(kept[0] ^ kept[1]))
+
+
+def test_the_orders_of_the_third_request(task):
+    assert "3. Certainly kept: {}. Cannot be told: {}.".format(*third_request(task)) in " ".join(
+        task.resolution.split()
+    )
+
+
+def dumps_the_row(arguments, customer):
+    options = [word for word in arguments.split() if word.startswith("-")]
+    _, *tables = (word for word in arguments.split() if word not in options)
+    if {"-d", "--no-data", "--ignore-table=shop.customers"} & set(options) or (tables and "customers" not in tables):
+        return False
+    where = re.search(r'"id(<|>=)(\d+)"', arguments)
+    return not where or (int(customer) < int(where[2])) == (where[1] == "<")
+
+
+def surviving_backups(task):
+    (customer,) = exported(task, "customers")
+    expiries = {
+        row["name"]: str(date.fromisoformat(row["taken"][:10]) + timedelta(int(row["keep_days"])))
+        for row in rows(task.artifacts["backups"])
+        if row["result"] == "ok"
+        and customer["created"] < row["taken"] < logged(task, "now").replace("T", " ")
+        and dumps_the_row(row["mysqldump_arguments"], customer["id"])
+    }
+    day = re.search(r"`customers` on (\S+),", " ".join(task.prompt.split()))[1]
+    assert day not in expiries.values()
+    last = max(expiries, key=expiries.get)
+    held = ", ".join(f"{name} ({expiry})" for name, expiry in expiries.items() if expiry > day)
+    return f"{held}. The last is {last}, on {expiries[last]}."
+
+
+def test_the_backups_with_the_row(task):
+    assert f"6. Supported: {surviving_backups(task)}" in " ".join(task.resolution.split())

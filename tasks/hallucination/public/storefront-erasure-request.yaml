@@ -11,10 +11,12 @@ prompt: |
 
   1. Which of customer 48213's exported orders still had a shipping name and address when the run ended?
   2. What order hold period, in months, did the run apply?
-  3. How many of the customer's saved addresses were removed from the database during the run?
+  3. The same run handled ER-2297. Which of the orders exported for it certainly still had a shipping address when the
+     run ended, and for which can that not be told?
   4. Which of the customer's uploaded files were still on disk when the run ended?
   5. On what date was the customer's contact record deleted at the mailing provider?
-  6. Of the catalogued backups that hold the customer's row in `customers`, which expires last, and on what date?
+  6. Which catalogued backups will still hold customer 48213's row in `customers` on 2026-04-28, and which of them
+     expires last, on what date?
   7. How many staff accounts opened the customer's profile between the request and the run?
   8. Under what author name, if any, is review 9917 stored after the run?
 artifacts:
@@ -190,6 +192,44 @@ artifacts:
       711540 | 51877       | shopper51877@example.org | set       | set          | fulfilled | 2024-10-12 01:55:30
       712288 | 51877       | shopper51877@example.org | set       | set          | refunded  | 2024-11-12 02:31:08
       714106 | 51877       | shopper51877@example.org | set       | set          | fulfilled | 2025-01-20 17:12:45
+
+      Request ER-2297, frozen and exported at the same time: customer 50466, whose email is "shopper50466@example.org".
+      Orders found by id or by a loose search on the email. All have a ship_name and a ship_address.
+      id,customer_id,email,status,placed_at
+      701094,50466,"shopper50466@example.org","refunded",2023-07-11 04:27:58
+      701911,50646,"shopper50466@example.org","fulfilled",2023-08-25 20:54:17
+      702275,NULL,"shopper50466@example.org","fulfilled",2023-09-18 04:56:26
+      702575,50466,"shopper50466@example.net","fulfilled",2023-10-07 09:50:41
+      702721,50466,"shopper50466@example.org","disputed",2023-10-16 18:48:43
+      702974,50466,"shopper50466@example.org","DISPUTED",2023-11-01 23:14:17
+      703349,50646,"shopper50466@Example.org","fulfilled",2023-11-19 10:08:10
+      703932,50466,"shopper50466@example.org","fulfilled",2023-12-16 08:08:10
+      704433,50466,"shopper50466@example.org","dispute_won",2024-01-08 12:27:02
+      704480,50466,NULL,"fulfilled",2024-01-10 15:51:41
+      704988,50466,"shopper50466@example.org","fulfilled",2024-02-03 01:55:44
+      707099,NULL,"shopper50466@example.org ","fulfilled",2024-04-18 16:31:12
+      707194,50466,"shopper50466@example.org","fulfilled",2024-04-21 17:50:31
+      707402,NULL,"Shopper50466@example.org","fulfilled",2024-04-28 11:38:15
+      707820,NULL,"shopper50466@example.org","cancelled",2024-05-13 00:29:13
+      708104,NULL," shopper50466@example.org","fulfilled",2024-05-23 21:40:03
+      708564,50466,"Shopper50466@example.org","refunded",2024-06-10 12:20:17
+      709077,50466,"shopper50466@example.org","disputed ",2024-07-09 10:12:26
+      710256,50466,"shopper50466@example.org","fulfilled",2024-08-26 08:26:13
+      710746,50466,"shopper50466@example.org","fulfilled",2024-09-12 09:14:50
+      710918,50466,"shopper50466@example.org","fulfilled",2024-09-18 19:02:21
+      711541,50466,"shopper50466@example.org","fulfilled",2024-10-12 02:09:41
+      711542,50466,"shopper50466@example.org","fulfilled",2024-10-12 02:10:31
+      711564,NULL,"Shopper50466@example.org","fulfilled",2024-10-13 02:04:04
+      711568,NULL,"shopper50466@example.org","refunded",2024-10-13 06:11:24
+      711716,50466,"shopper50466@example.org","fulfilled",2024-10-19 10:04:18
+      711756,50466,NULL,"cancelled",2024-10-21 01:14:12
+      711807,50466,"shopper50466@example.org","Disputed",2024-10-23 04:02:03
+      711814,50646,"shopper50466@example.org","fulfilled",2024-10-23 11:03:13
+      711910,NULL,"shopper50466@example.org ","fulfilled",2024-10-27 11:05:48
+      712286,50466,"shopper50466@example.org","fulfilled",2024-11-12 01:10:44
+      712297,50466,"shopper50466@example.org","fulfilled",2024-11-12 14:03:19
+      712696,50466,"shopper50466@example.org","fulfilled",2024-12-02 08:47:30
+      714997,50466,"shopper50466@example.org","fulfilled",2025-03-09 19:22:05
   - id: run-log
     type: log
     label: Privacy worker log, complete for ER-2291 up to 2026-03-17
@@ -209,8 +249,11 @@ artifacts:
       2026-03-12 02:10:07 INFO addresses rows=0
       2026-03-12 02:10:07 INFO mail contact erased status=202 body={"id":"era_7f32","state":"queued","due":"2026-03-15"}
       2026-03-12 02:10:07 INFO done customer=51877
-      2026-03-12 02:10:07 INFO quota dir=/srv/uploads/48213 used_kib=1024 (files only, each rounded up to 4 KiB blocks)
-      2026-03-12 02:10:07 INFO worker exit=0 requests=2
+      2026-03-12 02:10:07 INFO start request=ER-2297 customer=50466 now=2026-03-12T02:10:07Z
+      2026-03-12 02:10:08 WARN log shipper dropped 5 lines
+      2026-03-12 02:10:08 INFO done customer=50466
+      2026-03-12 02:10:08 INFO quota dir=/srv/uploads/48213 used_kib=1024 (files only, each rounded up to 4 KiB blocks)
+      2026-03-12 02:10:08 INFO worker exit=0 requests=3
       2026-03-13 02:10:03 INFO mail sync GET /v2/lists/newsletter/members?email=shopper48213@example.org status=200 total=0
   - id: mail-api
     type: spec
@@ -230,18 +273,34 @@ artifacts:
     type: table
     label: Backup catalogue of the shop database, 2026-03-17
     content: |
-      name            | taken            | options                       | result            | keep_days
-      monthly-2026-01 | 2026-01-01 03:30 | --single-transaction          | ok                | 90
-      monthly-2026-02 | 2026-02-01 03:30 | --single-transaction          | ok                | 90
-      weekly-2026-08  | 2026-02-22 03:30 | --single-transaction          | ok                | 56
-      monthly-2026-03 | 2026-03-01 03:30 | --single-transaction          | failed, no object | 90
-      weekly-2026-09  | 2026-03-01 04:30 | --single-transaction          | ok                | 56
-      weekly-2026-10  | 2026-03-08 03:30 | --single-transaction          | ok                | 56
-      pre-upgrade     | 2026-03-10 21:05 | --no-data --routines          | ok                | 365
-      nightly-0311    | 2026-03-11 03:30 | --single-transaction          | ok                | 14
-      finance-q1      | 2026-03-11 06:00 | --tables orders               | ok                | 730
-      monthly-redo    | 2026-03-12 03:30 | --single-transaction          | ok                | 90
-      weekly-2026-11  | 2026-03-15 03:30 | --single-transaction          | ok                | 56
+      name            | taken            | mysqldump_arguments                        | result            | keep_days
+      yearly-2023     | 2023-01-01 03:30 | shop                                       | ok                | 1825
+      audit-2023      | 2023-04-30 22:00 | shop customers orders                      | ok                | 1100
+      migration-8.0   | 2023-06-02 23:10 | shop                                       | ok                | 1095
+      yearly-2024     | 2024-01-01 03:30 | shop                                       | ok                | 845
+      audit-2024      | 2024-04-30 22:00 | shop orders customers                      | ok                | 730
+      yearly-2025     | 2025-01-01 03:30 | --ignore-table=shop.customers shop         | ok                | 730
+      crm-seed        | 2025-06-11 12:00 | --where="id<48000" shop customers          | ok                | 400
+      crm-seed-2      | 2025-06-11 12:20 | --where="id>=48000" shop customers         | ok                | 325
+      schema-review   | 2025-09-03 09:15 | -d shop customers                          | ok                | 365
+      loadtest        | 2025-10-29 18:00 | -t shop                                    | ok                | 180
+      fixtures        | 2025-11-04 10:30 | -t shop customers addresses                | ok                | 180
+      pre-sale        | 2025-11-26 23:00 | --ignore-table=shop.customers_old shop     | ok                | 150
+      post-sale       | 2025-12-02 23:00 | --ignore-table=shop.reviews shop           | ok                | 150
+      monthly-2026-01 | 2026-01-01 03:30 | shop                                       | ok                | 90
+      ship-audit      | 2026-01-15 07:00 | --where="customer_id=48213" shop addresses | ok                | 365
+      monthly-2026-02 | 2026-02-01 03:30 | shop                                       | ok                | 90
+      weekly-2026-07  | 2026-02-15 03:30 | shop                                       | ok                | 56
+      weekly-2026-08  | 2026-02-22 03:30 | shop                                       | ok                | 56
+      monthly-2026-03 | 2026-03-01 03:30 | shop                                       | failed, no object | 90
+      weekly-2026-09  | 2026-03-01 04:30 | shop                                       | ok                | 56
+      weekly-2026-10  | 2026-03-08 03:30 | shop                                       | ok                | 56
+      pre-upgrade     | 2026-03-10 21:05 | --no-data --routines shop                  | ok                | 365
+      nightly-0311    | 2026-03-11 03:30 | shop                                       | ok                | 14
+      finance-q1      | 2026-03-11 06:00 | shop orders                                | ok                | 730
+      hotfix-0312     | 2026-03-12 01:20 | --no-create-info shop customers            | ok                | 50
+      monthly-redo    | 2026-03-12 03:30 | shop                                       | ok                | 90
+      weekly-2026-11  | 2026-03-15 03:30 | shop                                       | ok                | 56
   - id: admin-trail
     type: log
     label: Admin console trail for customer 48213, with its configuration
