@@ -52,10 +52,10 @@ def test_filters(task):
         return f"rule {rule[0]}", rule[1], any(address in ip_network(cidr) for cidr in group)
 
     assert verdicts("catalog-db")[1:] == ("allow", True)
-    for number, name, expected in [(2, "reporting-db", ["deny", True]), (3, "ledger-db", ["allow", False])]:
-        rule, *outcome = verdicts(name)
-        assert outcome == expected
-        assert rule in answer(task, number)
+    assert verdicts("reporting-db")[1:] == ("deny", True)
+    rule, *outcome = verdicts("ledger-db")
+    assert outcome == ["allow", False]
+    assert rule in answer(task, 3)
 
 
 def test_route_gap(task):
@@ -89,7 +89,6 @@ def test_volumes(task):
                 total += int(gb)
         return total
 
-    assert answer(task, 6).startswith(f"{volume('nat', after)} GB")
     moved = volume("transit", after) - volume("transit", before)
     price = float(re.search(r"transit gateway processing +\$(\S+)", task.artifacts["handbook"])[1])
     assert answer(task, 7).startswith(f"${moved * price:.2f} a day, for {moved:,} GB")
@@ -128,3 +127,39 @@ def test_draft_peering(task):
         if passes and any(address in block for block in peered):
             total += int(gb)
     assert answer(task, 10).startswith(f"{total:,} GB")
+
+
+def checks(task):
+    """Map each fate (group, acl, route, peering, transit or nat) to the checks that meet it."""
+    tfvars, subnets = task.artifacts["prod-tfvars"], allocate(task, layout(task))
+    pattern = r'rule_no = (\d+), action = "(\w+)", protocol = "tcp", from = (\d+), to = (\d+), cidr = "(.*?)"'
+    acl = sorted(re.findall(pattern, tfvars.split("acl_ingress")[0]))
+    groups = dict(re.findall(r"^  (\w+) += (\[.*)", tfvars, re.M))
+    peered = ip_network(re.search(r'peered_cidrs += \["(.*)"', tfvars)[1])
+    fates = {}
+    for line in re.findall(r"^K\d\d .*", task.artifacts["traffic"], re.M):
+        check, source, names, target, port = line.split()
+        address = ip_address(target)
+        (private,) = (tier == "private" for name, _, tier, _ in layout(task) if ip_address(source) in subnets[name])
+        cidrs = re.findall(rf'port = {port}, cidr = "(.*?)"', "".join(map(groups.get, names.split("+"))))
+        actions = (r[1] for r in acl if int(r[2]) <= int(port) <= int(r[3]) and address in ip_network(r[4]))
+        if not any(address in ip_network(cidr) for cidr in cidrs):
+            fate = "group"
+        elif private and next(actions, "deny") == "deny":
+            fate = "acl"
+        elif private and address in peered:
+            fate = "peering"
+        elif address in ip_network("172.16.0.0/12"):
+            fate = "transit"
+        else:
+            fate = "nat" if private else "route"
+        fates.setdefault(fate, []).append(check)
+    return {fate: ", ".join(names) for fate, names in fates.items()}
+
+
+def test_proposed_checks(task):
+    fates = checks(task)
+    assert "Security groups stop {group}. The private ACL stops {acl}. No route: {route}.".format(**fates) in answer(
+        task, 2
+    )
+    assert answer(task, 6).startswith("Transit gateway: {transit}. NAT: {nat}. The rest ({peering})".format(**fates))

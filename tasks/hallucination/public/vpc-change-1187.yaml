@@ -14,13 +14,13 @@ prompt: |
 
   1. How many addresses of the ingest subnet fall inside the block reserved for the firewall endpoints, and which
      are they?
-  2. Which rule drops the ingest worker's connections to reporting-db?
+  2. Which of the proposed checks K01 to K36 would fail to connect in production as it is now? List them all.
   3. Which network ACL rule drops the ingest worker's connections to ledger-db?
   4. For how many seconds during the apply did the route table of app-b have no peering route that covers the
      warehouse?
   5. What does app-b's internet traffic cost per day in cross-zone charges, now that it leaves through the NAT
      gateway in zone a?
-  6. How many GB a day in total pass through NAT?
+  6. Which of the checks that connect would go through the transit gateway, and which through NAT?
   7. By how much did the change raise the daily transit gateway charge?
   8. How many warehouse queries failed during the apply?
   9. To which block would draft 1203 move the ingest subnet, which other existing subnets would it move and where,
@@ -181,6 +181,7 @@ artifacts:
       # All egress rules of each security group.
       sg_egress = {
         app     = [{ port = 443, cidr = "0.0.0.0/0" }, { port = 5432, cidr = "172.20.0.0/14" }]
+        etl     = [{ port = 873, cidr = "172.23.0.0/16" }, { port = 5439, cidr = "172.20.0.0/14" }, { port = 8443, cidr = "172.0.0.0/10" }]
         workers = [{ port = 443, cidr = "0.0.0.0/0" }, { port = 5432, cidr = "172.22.0.0/21" }, { port = 5432, cidr = "172.22.14.0/23" }]
       }
   - id: change-1187
@@ -232,7 +233,7 @@ artifacts:
       09:16:04  egress     worker        172.22.14.9    52466    5432     6         3        REJECT
   - id: traffic
     type: table
-    label: GB leaving the VPC on 13 May, by source subnet (sources and destinations with any measurable volume)
+    label: GB leaving the VPC on 13 May, by source subnet (all with any measurable volume), and proposed checks
     content: |
       source  destination     address        tcp_port  gb
       app-a   warehouse       172.21.200.7   5432      410
@@ -249,6 +250,45 @@ artifacts:
       batch   package-mirror  198.51.100.14  443       45
 
       Volumes per source and destination were the same before the change.
+
+      Connection checks proposed for the monitoring job (TCP; every destination listens and answers)
+      check  from          groups       to              port
+      K01    10.48.56.34   etl          172.21.200.7    5439
+      K02    10.48.48.108  app          172.21.200.7    5432
+      K03    10.48.64.37   etl          172.22.7.30     5439
+      K04    10.48.48.96   app+etl      172.15.9.1      443
+      K05    10.48.51.186  workers      172.22.13.40    5432
+      K06    10.48.48.137  etl          172.31.250.6    8443
+      K07    10.48.33.158  etl          172.21.200.7    5439
+      K08    10.48.47.165  etl          172.22.12.5     8443
+      K09    10.48.31.148  workers+app  172.22.13.40    5432
+      K10    10.48.48.135  etl          172.23.255.20   873
+      K11    10.48.33.47   workers      172.22.9.9      443
+      K12    10.48.71.196  app          172.19.4.4      443
+      K13    10.48.71.83   etl+app      172.23.0.9      5432
+      K14    10.48.53.228  app          172.22.16.4     5432
+      K15    10.48.59.44   etl          172.22.13.40    5439
+      K16    10.48.47.205  etl          172.64.0.10     8443
+      K17    10.48.31.146  etl          172.19.4.4      443
+      K18    10.48.56.189  app          203.0.113.80    443
+      K19    10.48.56.174  etl          172.32.5.9      8443
+      K20    10.48.71.138  workers      172.22.8.1      5432
+      K21    10.48.33.89   app          172.22.12.200   5432
+      K22    10.48.47.101  workers      198.51.100.14   443
+      K23    10.48.52.140  app          172.21.255.254  5432
+      K24    10.48.48.216  workers      172.22.14.9     5432
+      K25    10.48.33.98   etl          172.15.9.1      8443
+      K26    10.48.51.13   workers      172.20.1.1      443
+      K27    10.48.52.97   workers      172.22.14.9     5432
+      K28    10.48.33.78   workers      172.22.7.250    5432
+      K29    10.48.48.118  app          172.22.15.3     5432
+      K30    10.48.52.106  app          172.22.15.3     5432
+      K31    10.48.52.223  etl+workers  172.21.200.7    5432
+      K32    10.48.64.54   etl          172.23.255.20   873
+      K33    10.48.64.39   etl          172.22.13.40    5439
+      K34    10.48.47.179  app          172.24.0.53     5432
+      K35    10.48.17.61   app+etl      172.22.11.8     5432
+      K36    10.48.47.86   etl          172.32.5.9      8443
   - id: handbook
     type: spec
     label: Network handbook, extracts
@@ -272,6 +312,7 @@ artifacts:
 
       Production is changed only by the CI apply job. There are no other routes in the private or main tables,
       apart from the VPC's local route. Flow logs are switched on per interface and only for debugging.
+      The default network ACL is as AWS created it.
   - id: review-thread
     type: note
     label: Review thread, 14 May
