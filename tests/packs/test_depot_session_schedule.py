@@ -98,14 +98,16 @@ class Session:
                 break
             if sql.endswith("SKIP LOCKED") and self.blocked(key):
                 continue
+            if head.startswith("UPDATE"):
+                self.updated(key, visible[key], head)  # constraints are checked before the row is locked, too
             while self.blocked(key):
                 yield
             if key not in own and self.repeatable and self.server.rows[key] != self.snapshot[key]:
                 raise SqlError("40001")
             row = own.get(key) or self.server.rows[key][1]
+            self.log.append(("lock", key))  # kept even if the row fails the recheck
             if not row or not evaluate(f"SELECT 1 FROM bins WHERE {where}", [(key, *row)]):
                 continue
-            self.log.append(("lock", key))
             if head.startswith("SELECT"):
                 result += evaluate(head, [(key, *row)])
             elif head.startswith("DELETE"):
@@ -117,12 +119,16 @@ class Session:
     def blocked(self, key):
         return any(key in other.entries("lock") for other in self.server.sessions if other is not self)
 
-    def update(self, key, row, head):
+    def updated(self, key, row, head):
         column, expression = head.removeprefix("UPDATE bins SET ").split(" = ", 1)
         columns = "id, sku, qty, state".replace(column, expression)
         (new,) = evaluate(f"SELECT {columns} FROM bins", [(key, *row)])
         if new[2] < 0:
             raise SqlError("23514")
+        return new
+
+    def update(self, key, row, head):
+        new = self.updated(key, row, head)
         self.log.append(("write", (key, new)))
         if new[2] != row[2]:
             self.log.append(("move", (next(self.server.move_ids), row[0], new[2] - row[2])))
@@ -191,7 +197,7 @@ def test_reference_states_the_results(task):
     absent = sorted(set(range(1, max(run.move_ids))) - run.move_ids)
     differing = [pair for pair in staging.bins if pair not in run.bins]
     answers = [
-        listed(run.waits, " until "),
+        listed(sorted(run.waits), " until "),
         f"Step 09 sets bin {listed(run.results['09'], ' to ')}; step 15 sets bin {listed(run.results['15'], ' to ')}",
         ", ".join(map(str, run.results["26"])),
         "Ids " + ", ".join(str(row[0]) for row in run.results["28"]),

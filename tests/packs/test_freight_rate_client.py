@@ -58,12 +58,13 @@ class Connection:
         return self.deadline
 
 
-def simulate(calls, firewall, max_idle):
+def simulate(calls, firewall, max_idle, pick=max):
     calls, pool, opened = [replace(call) for call in calls], [], 0
     for call in calls:
+        assert all(call.start - connection.returned != max_idle for connection in pool)  # too close to call
         idle = [connection for connection in pool if 0 <= call.start - connection.returned <= max_idle]
         if idle:
-            connection = max(idle, key=lambda connection: connection.returned)
+            connection = pick(idle, key=lambda connection: connection.returned)
         else:
             opened += 1
             pool.append(connection := Connection(opened, call.start))
@@ -128,6 +129,7 @@ def test_reference_follows_from_the_logs(task):
 
     short_idle = re.search(r"MaxIdle to (\d+)", task.artifacts["incident"])[1]
     budgeted = [replace(call, budget=call.budget or budgets["checkout"]) for call in calls]
+    rotated = simulate(calls, firewall, max_idle, pick=min)
     answers = {
         1: grouped(actual, "connection"),
         2: f"Right: {ids(call for call in actual if call.reply == call.id)}. "
@@ -138,6 +140,8 @@ def test_reference_follows_from_the_logs(task):
         6: failures(simulate(calls, firewall, ms(short_idle))),
         7: failures(simulate(budgeted, firewall, max_idle)),
         8: failures(simulate(calls, profiles["core"], max_idle)),
+        9: f"Timeout: {ids(call for call in rotated if call.cause)}. "
+        + ", ".join(f"{call.id} gets {call.reply}'s" for call in rotated if call.reply not in (None, call.id)),
     }
     resolution = " ".join(task.resolution.split())
     for number, answer in answers.items():

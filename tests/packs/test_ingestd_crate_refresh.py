@@ -4,6 +4,7 @@ import csv
 import operator
 import re
 import tomllib
+from collections import Counter
 from datetime import date
 from functools import cache
 from itertools import groupby, product
@@ -175,7 +176,16 @@ def test_reference_states_the_resolutions(task):
     best = resolver.best()
     candidates = product(resolver.versions("weft"), resolver.versions("quarry"))
     pairs = [(weft, quarry) for weft, quarry in candidates if resolver.possible(weft=weft, quarry=quarry)]
-    parcels = [v for v in resolver.versions("parcel") if resolver.possible(weft=best.direct["weft"], parcel=v)]
+    triples = Counter(
+        weft
+        for (weft, quarry), parcel, tally in product(pairs, resolver.versions("parcel"), resolver.versions("tally"))
+        if resolver.possible(weft=weft, quarry=quarry, parcel=parcel, tally=tally)
+    )
+    yanks = {}
+    for unit in sorted(best.enabled):
+        direct = changed("index", f"{listed([unit])} rust", f"{listed([unit])} yanked rust").direct
+        if direct != best.direct:
+            yanks.setdefault(", ".join(map(dotted, direct.values())), []).append(unit)
     unlocked = changed("lock", task.artifacts["lock"], "")
     answers = [
         listed(best.direct.items()),
@@ -186,10 +196,11 @@ def test_reference_states_the_resolutions(task):
             if name in ("pulse", "quarry", "shield")
         ),
         ", ".join(f"({dotted(weft)}, {dotted(quarry)})" for weft, quarry in pairs),
-        listed(("parcel", version) for version in parcels),
+        ", ".join(f"{dotted(weft)}: {number}" for weft, number in triples.items()),
         f"{listed(unlocked.direct.items())}; {listed(u for u in indirect(unlocked) if u[0] in ('pulse', 'tick'))}",
         whole(changed("builders", "draining", "retired")),
         whole(changed("manifest", '["tls"] }', '["tls"], default-features = false }')),
+        "; ".join(f"{listed(units)}: ({direct})" for direct, units in yanks.items()),
     ]
     resolution = " ".join(task.resolution.split())
     for number, answer in enumerate(answers, 1):

@@ -36,7 +36,7 @@ class Planner:
         self.jobs = configured(artifacts, labels)  # listed in dependency order
         self.pools = {row["pool"]: row for row in csv.DictReader(artifacts["pools"].splitlines())}
         self.delay, self.fee = map(
-            int, re.search(r"takes (\d+) minutes and costs (\d+)", artifacts["planner"]).groups()
+            int, re.search(r"takes (\d+) minutes and costs\s+(\d+)", artifacts["planner"]).groups()
         )
         lifetime = dict(zip(("dedicated", "shared"), re.findall(r"for (\d+)\s+days", artifacts["policy"]), strict=True))
         self.shared_cap = int(re.search(r"more than (\d+) minutes", artifacts["policy"])[1])

@@ -19,10 +19,11 @@ def issued(task, monkeypatch):
         monkeypatch.setitem(sys.modules, name, module)
         exec(task.artifacts[name], module.__dict__)
 
-    def run(**launch_terms):
-        catalog = json.loads(task.artifacts["catalog"])
+    def run(settings=(), goodwill=18700, **launch_terms):
+        catalog = json.loads(task.artifacts["catalog"]) | dict(settings)
+        inbox = task.artifacts["inbox"].replace("credit,,18700", f"credit,,{goodwill}")
         catalog["coupons"]["LAUNCH25"].update(launch_terms)
-        return module.replay(catalog, csv.DictReader(task.artifacts["inbox"].splitlines()), date(2025, 5, 30)).invoices
+        return module.replay(catalog, csv.DictReader(inbox.splitlines()), date(2025, 5, 30)).invoices
 
     return run
 
@@ -40,6 +41,12 @@ def test_reference_states_what_the_code_issues(task, issued):
         for text, cents in invoice["lines"]
         if text.startswith("usage")
     ]
+
+    def miss(goodwill):
+        return abs(issued(goodwill=goodwill)[4]["charged"] - 8900)
+
+    # A cent of credit moves the charge by at most a cent, apart from one jump, so only near misses need a close look.
+    near = [start for start in range(0, 40_000, 50) if min(miss(start), miss(start + 49)) < 50]
     answers = [
         joined(invoice["day"] for invoice in invoices),
         "Subtotal {subtotal}, discount {discount}, tax {tax}, charged {charged}".format(**invoices[1]),
@@ -49,6 +56,8 @@ def test_reference_states_what_the_code_issues(task, issued):
         joined(invoice["lines"][-1][0].removeprefix("subscription ") for invoice in invoices[-3:]),
         joined(invoice["charged"] for invoice in invoices[-3:]),
         joined(invoice["charged"] for invoice in issued(minimum=4000)),
+        joined(invoice["charged"] for invoice in issued({"utc_offset_hours": 0})),
+        joined(cents for start in near for cents in range(start, start + 50) if not miss(cents)),
     ]
     for number, answer in enumerate(answers, 1):
         assert f"{number}. {answer}." in task.resolution

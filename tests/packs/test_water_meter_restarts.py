@@ -2,6 +2,7 @@
 
 import re
 from binascii import crc_hqx
+from itertools import groupby
 
 import pytest
 
@@ -119,6 +120,11 @@ def test_reference_follows_from_the_bench(task):
     returns = re.findall(r"^(M\d) +(\S+) +(\d+) +(\d+) +(\d+)", task.artifacts["returns"], re.M)
     chain = re.search(r"first seq (\d+), script `(alarms.*?)`", task.prompt, re.S).groups()
     moved = {"JOURNAL_BASE": int(re.search(r"JOURNAL_BASE to (\w+)", task.artifacts["ticket"])[1], 0)}
+    script, low, high = re.search(r"`(save[^`]*)`. For each first seq from (\d+) to (\d+)", task.prompt).groups()
+    spans = [
+        ("-".join(map(str, sorted({min(seqs := list(group)), max(seqs)}))), total)
+        for total, group in groupby(range(int(low), int(high) + 1), lambda seq: meter(b).play(seq, script)[-1][0])
+    ]
     answers = [
         f"The include order in commit 2, which makes a record {meter(b).size} bytes, in {meter(b).slots} slots",
         f"The write page: {b} bytes for lot B and {c} for lot C",
@@ -130,6 +136,7 @@ def test_reference_follows_from_the_bench(task):
         "Total {}, scale {}; wrong for N = ".format(*after(23, b, **moved))
         + joined(n for n in range(13, 25) if after(n, b, **moved)[0] != 10 * n),
         "; ".join(f"{name} {joined(lots(*facts)) or 'none'}" for name, *facts in returns),
+        joined(f"{span}: {total}" for span, total in spans),
     ]
     resolution = " ".join(task.resolution.split())
     for number, answer in enumerate(answers, 1):

@@ -262,6 +262,19 @@ artifacts:
       74  S  lock_bin(10)
       75  S  record_open('dawn', 'washer')
       76  S  COMMIT
+      77  P  BEGIN
+      78  P  put(8, 9)
+      79  P  take(5, 4)
+      80  R  take(8, 12)
+      81  Q  BEGIN
+      82  Q  sample('nut', 3)
+      83  P  COMMIT
+      84  R  BEGIN
+      85  R  put(5, 20)
+      86  P  take(12, 18)
+      87  Q  take(6, 16)
+      88  Q  COMMIT
+      89  R  COMMIT
   - id: report
     type: code
     label: stock_report.sql
@@ -321,5 +334,8 @@ artifacts:
 
       dev-5: Step 30 is how the picker app shows a bin while someone stands in front of it. I believe an auditor who
       touches that bin meanwhile gets an error and has to start the count again, but support has never seen a ticket.
+
+      dev-7: In the last block, step 80 should queue behind the delivery to bin 8 and then find enough there. A
+      statement holds only the rows that it changes, and holds them until its COMMIT, so those waits are easy to list.
 
       maintainer-1: None of this has been run yet. Please work the file out from the SQL before we merge.

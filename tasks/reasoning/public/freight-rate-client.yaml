@@ -7,7 +7,7 @@ title: Timeouts between a Go shop backend and its freight rate server
 summary: A quiet Go service logs many timeouts against a nearly idle server. Work out what happened to each call.
 prompt: |
   A shop backend logs many timeouts against a rate server that is nearly idle. [client-log] and [server-log] cover one
-  process from its start. Establish what happened. Name calls by their ids. Deliverables 6, 7 and 8 each replay the
+  process from its start. Establish what happened. Name calls by their ids. Deliverables 6 to 9 each replay the
   same calls, at the same times and with the same work, with only the change named; a call is "right" if it returns
   the rate for its own lane without an error.
 
@@ -20,6 +20,7 @@ prompt: |
   6. With proposal P1 of [incident], which calls time out, and which are ok but not right?
   7. The same for P2.
   8. The same for P3.
+  9. With P4, which calls time out, and whose rate does each call that is ok but not right return?
 artifacts:
   - id: client
     type: code
@@ -244,7 +245,7 @@ artifacts:
       c31  344.000  export    GRZ-NTE  50    timeout
       c32  395.000  export    LEJ-ORK  50    timeout
       c33  400.000  checkout  LIL-TSR  50    ok
-      c34  455.000  export    MMX-SZG  50    timeout
+      c34  454.000  export    MMX-SZG  50    timeout
       c35  492.000  cart      NUE-TLS  50    ok
       c36  560.000  export    POZ-ALC  50    ok
   - id: server-log
@@ -321,7 +322,8 @@ artifacts:
       from 240 s to 250 s. MUC-VLC came back ok just before it, so the connection must have been healthy at 235 s, and
       five seconds is too short for any profile.
 
-      oncall-1: Three proposals so far. We have time to ship one today.
+      oncall-1: Four proposals so far. We have time to ship one today.
         P1  Set MaxIdle to 30 seconds.
         P2  In Freight, have the export case call s.checkoutRate in place of s.exportRate.
         P3  Have the path set to the core profile.
+        P4  In Get, take connections from the front of p.idle in place of the back.

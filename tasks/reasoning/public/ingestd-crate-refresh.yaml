@@ -4,10 +4,10 @@ category: reasoning
 cluster: constraint-reconciliation
 difficulty: expert
 title: Quarterly dependency refresh of a Rust service
-summary: Predict what a company's Cargo-style resolver selects for a service, today and under three proposed changes.
+summary: Predict what a company's Cargo-style resolver selects for a service, today and under several changes.
 prompt: |
   On 2026-04-14 the ingestd team runs `stow refresh`. The tool is specified in [resolver]; where it differs from Cargo,
-  the specification governs. All crates are internal, and [index] is complete. Deliverables 6, 7 and 8 each start from
+  the specification governs. All crates are internal, and [index] is complete. Deliverables 6 to 9 each start from
   the artifacts as given and make only the change they name.
 
   1. Which versions of the four direct dependencies does the refresh select? For each, say what rules out every higher
@@ -16,11 +16,14 @@ prompt: |
   3. List the enabled features of every selected version of pulse, quarry and shield.
   4. List every (weft, quarry) pair of direct dependency versions that occurs in at least one valid resolution,
      preferred or not.
-  5. Which versions of parcel occur in at least one valid resolution that has the same weft version as your answer to 1?
+  5. For each weft version in your answer to 4, how many different (quarry, parcel, tally) triples of direct dependency
+     versions occur with it in at least one valid resolution?
   6. Suppose stow.lock is deleted before the refresh. Give the four direct versions and every selected version of
      pulse and tick.
   7. Suppose builder b-arm-2 is retired before the refresh. Give the whole resolution.
   8. Suppose the manifest sets `default-features = false` on weft. Give the whole resolution.
+  9. Suppose exactly one of the versions in your answers to 1 and 2 is marked yanked before the refresh. For which of
+     them does that change any of the four direct versions, and what are the four then?
 artifacts:
   - id: resolver
     type: spec

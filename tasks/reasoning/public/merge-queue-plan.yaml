@@ -46,8 +46,8 @@ artifacts:
           interrupted, and costs the pool's rate for each of those minutes. Waiting is free.
       P3  A job may start, boot included, once every output that it uses has arrived. An output is ready when its job
           finishes, or at minute 0 if it is fetched. The cache is at the site "cloud".
-      P4  Within a site an output arrives at once and for nothing. Between sites it takes 2 minutes and costs 6 cents
-          for each GB. Each user pays for a transfer of its own. Transfers occupy no runner and do not slow each other.
+      P4  Within a site an output arrives at once and for nothing. Between sites, each GB takes 2 minutes and costs
+          6 cents. Each user pays for a transfer of its own. Transfers occupy no runner and do not slow each other.
       P5  Jobs with the same `lock` may not overlap, boot included; one may start at the minute the other ends. The
           plan decides their order, and may hold a ready job back.
 

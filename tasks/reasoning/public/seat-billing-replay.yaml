@@ -20,6 +20,9 @@ prompt: |
   7. Give the charged amount of each of the last three invoices.
   8. Suppose the catalog had given LAUNCH25 a `minimum` of 4000 from the start, with nothing else changed. Give the
      charged amount of every invoice.
+  9. Suppose instead that `utc_offset_hours` had been 0. Give the charged amount of every invoice.
+  10. With the catalog as given, suppose the goodwill credit (desk, 32) had been some other positive number of cents.
+      Give every value for which the fifth invoice would have charged exactly 8900.
 artifacts:
   - id: money
     type: code

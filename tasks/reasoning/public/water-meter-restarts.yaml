@@ -22,6 +22,8 @@ prompt: |
      report, and for which N in deliverable 5 is the total then wrong?
   9. For each meter in [returns], list every lot that would give exactly its report with a sound part and no
      interrupted write, or say that none would.
+  10. Lot B, firmware 2.4, script `save 20; restart; save 9; restart`. For each first seq from 65508 to 65527, give the
+      total reported at the second restart. Ranges are fine.
 artifacts:
   - id: journal
     type: code

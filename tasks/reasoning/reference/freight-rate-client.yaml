@@ -32,6 +32,12 @@ expectedResolution: |
   8. Timeout: c04, c05, c08, c09, c11, c13, c14, c26, c30, c31, c32, c34. Ok but not right: c06, c07, c10, c12, c15, c16,
      c17, c18, c19, c20, c21, c27, c29, c33, c35. c16 returns at once with c15's reply, so c17 takes connection 2 as
      well, and c17 to c21 each get the reply of the call before.
+  9. Timeout: c03, c04, c05, c07, c09, c11, c13, c14, c15, c16, c18, c20, c25, c26, c29, c30, c31, c32, c34. c12 gets
+     c04's, c28 gets c26's, c33 gets c29's, c35 gets c28's. Calls now alternate between connections, so exports meet more
+     leftover deadlines. After c04, connection 2 gets only exports, which send nothing, until c12; by then it has been
+     silent for 104.2 s and is forgotten, so c12 reads c04's reply and c15, c16 and c20 get nothing. c17 opens connection
+     3, on which c19 and c21 are right. c27 takes connection 4 and is right, c28 takes 5, and c29 runs into c27's
+     deadline. c35 finds connection 4 too old, and 5 forgotten but holding c28's reply.
 requiredEvidence: [client, pool, callers, server, client-log, server-log, network]
 disqualifyingErrors:
   - Takes every call logged as ok to be right, or says that c10 got c08's rate or c12 got c08's.
@@ -42,7 +48,8 @@ disqualifyingErrors:
   - Says that c15 reached the server, or that its connection was healthy at 235 s.
   - Chooses core from the inventory sheet, or a profile under 60 s because of MaxIdle, or gives 85 s as the tightest
     lower bound.
-  - Says that any of the three proposals stops the wrong rates.
+  - Says that any of the four proposals stops the wrong rates.
+  - Keeps the actual run's connections under P4, or says that c12 or c35 times out there because of the firewall.
 rubric:
   correctness: >-
     Gives the exact connections, returned rates, causes, profile, bounds and lists. The names of the causes are free.
@@ -53,4 +60,4 @@ rubric:
   constraintHandling: >-
     Follows Go's rules for contexts, connection deadlines and bufio, separates the pool's idle time from the
     firewall's, and replays each proposal alone.
-  completeness: Answers all eight deliverables, and accounts for all 36 calls.
+  completeness: Answers all nine deliverables, and accounts for all 36 calls.

@@ -26,6 +26,13 @@ expectedResolution: |
   8. 9900, 3412, 14508, 0, 3781, 12705. Neither #2 (3102) nor the quote (2585) reaches the minimum, so LAUNCH25 goes to
      #3, #4 and #5, and STAY10 is ignored. #4: 19300 - 4825 + 1448 - 18700 leaves credit 2777, and 5679 with the
      rebate. #5: 11467 - 2867 + 860 - 5679 = 3781.
+  9. 9900, 2562, 14584, 1100, 11132, 11220. The first period is 31 January to 28 February, 28 days. #2: -6429 + 8571
+     - 3858 + 4821 = 3105, less 776, plus 233. #3: -2679 + 5357 + 15000, less 4420, plus 1326. The 350 is now two days
+     late and counts, so #4 rates 4000 units at 8000: 20000 - 2000 + 1800 - 18700 = 1100. That is charged, so the rebate
+     is 220 and #5 is 11352 - 220. The 450 now arrives after the last renewal: #6 is 2700 (1900 units) + 7500 + 1020.
+  10. 6845, 6846, 6847, 6848, 6849, 18657. Before credit, #4 is 19107 and #5 is 11352, so #5 needs a credit of 2452.
+      Up to 18607, #4 is charged and is the base of the rebate: 20% of 12258 to 12262 rounds to 2452. Above that, #4
+      charges 0, the rebate is 2902, and 450 must be carried over as a debt: 19107 - 450.
 requiredEvidence: [money, account, replay, catalog, inbox]
 disqualifyingErrors:
   - Dates invoices in UTC, or renews on the 30th or 31st after February, as the help page and finance's draft do.
@@ -36,6 +43,8 @@ disqualifyingErrors:
   - Counts the resent 900, the late 350, the corrected 1200 or the last 400, or rejects "1_100".
   - Says the move to 11 seats cancelled the downgrade, or that the last quote took the account to 3 seats.
   - Charges 407 on the fourth invoice, or bases the rebate on that invoice.
+  - Changes only the first invoice's date or February's prorations when the offset is 0.
+  - Gives 18657 as the only credit in 10, or misses that several credits round to the same rebate.
 rubric:
   correctness: >-
     Matches the dates and the exact cents of each deliverable. Where both answers miss a total, prefer the one with
@@ -46,4 +55,4 @@ rubric:
   constraintHandling: >-
     Follows Python's semantics for copy, floor division, round and int, uses local days, and reports what the code did
     and not what it should do.
-  completeness: Answers all eight deliverables with every requested value.
+  completeness: Answers all ten deliverables with every requested value.

@@ -28,6 +28,11 @@ expectedResolution: |
      8 for M4, 7 for M5 and 10 for M6, and lot B always changes the scale. M3 is the wrap of seq, on any lot. M4 on lot
      A would be 5 behind; on lot C slot 8 is the only valid record. M5 would be 0 behind on A, 3 on B, and at zero on C.
      M6 finds seq 65535 in slot 3.
+  10. 65508-65510: 260, 65511-65512: 240, 65513-65519: 170, 65520: 160, 65521: 150, 65522: 140, 65523-65524: 120,
+      65525-65527: 260. The first restart finds saves 12 (slot 11) and 14 to 17 (slots 1 to 4), and takes the last of
+      them from before the wrap, or save 17 if all come after it. From save 17, nine more saves leave new valid records
+      only in slot 11 (240) and slot 1 (260); each wins only if the wrap does not separate it from save 17. From an
+      earlier save, every new valid record has a small seq, and nine saves do not reach the old record, which wins again.
 requiredEvidence: [journal, headers, driver, release, parts, bench, returns, ticket]
 disqualifyingErrors:
   - Blames the clock, the poll time, the brown-out level, -Os or wear for any bench result.
@@ -39,6 +44,7 @@ disqualifyingErrors:
   - Reports a scale of 320 at the last restart, or changes the scale at the third.
   - Says that moving JOURNAL_BASE fixes lot B.
   - Assigns M4 to lot A or M5 to any lot, on the strength of the installer's remark or otherwise.
+  - Takes the record with seq 65535 to win in 10 even when its slot is invalid or has been destroyed.
 rubric:
   correctness: >-
     Names the include order, the page sizes, the flags field and the sequence comparison, and gives the exact totals,
@@ -49,4 +55,4 @@ rubric:
   constraintHandling: >-
     Respects C's padding and integer promotion, the driver's split at 64 bytes, and the state that carries across
     restarts. Keeps the two faults apart.
-  completeness: Answers all nine deliverables, with every N, restart and meter.
+  completeness: Answers all ten deliverables, with every N, first seq, restart and meter.
