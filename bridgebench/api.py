@@ -56,11 +56,10 @@ def rate_battles(
     if clusters is not None and len(clusters) != len(rows):
         raise InputError(f"There are {len(rows)} battles but {len(clusters)} clusters.")
     models: dict[str, int] = {}
-    sides = [numbered((row[side] for row in rows), models) for side in (0, 1)]
+    firsts, seconds = numbered((row[0] for row in rows), models), numbered((row[1] for row in rows), models)
     scores = np.array([0.5 if winner is None else winner == first for first, _, winner in rows], dtype=np.float64)
-    numbers: dict[Hashable, int] = {}
-    groups = None if clusters is None else numbered(clusters, numbers)
-    return ratings.rate_battles(Battles(list(models), sides[0], sides[1], scores, groups))
+    groups = None if clusters is None else numbered(clusters, {})
+    return ratings.rate_battles(Battles(list(models), firsts, seconds, scores, groups))
 
 
 def _lines(path: Path, spans: list[tuple[int, int]]) -> Iterator[Match]:

@@ -102,4 +102,5 @@ def main() -> None:
     # that import fails; and by default the collector would search the growing heap hundreds of times.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
     gc.set_threshold(50_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are too small to repay NumPy's threads.
     bb(prog_name="bb")
