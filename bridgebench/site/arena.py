@@ -14,7 +14,7 @@ from bridgebench.site import views
 from bridgebench.site.api import battles_csv
 from bridgebench.site.charts import Trails, elo_trails
 from bridgebench.site.links import Links, slug
-from bridgebench.site.matches import PAGE_SIZE, MatchContext, api_page_path, write_browser_index, writing_matches
+from bridgebench.site.matches import PAGE_SIZE, MatchContext, api_page_path, match_jobs, write_browser_index
 from bridgebench.site.phrases import day, label
 from bridgebench.site.section import Place, Writer, journal_entry
 from bridgebench.site.tasks import played_tasks
@@ -74,15 +74,15 @@ class ArenaSection:
     def write(self, writer: Writer) -> None:
         """Write every page and API file of the arena."""
         links, matches = self._links, self.audit.matches
-        with writing_matches(writer, self.audit, self.context):
-            about = f"{self.summary} {self.board.lead.headline}".strip()
-            writer.page(links.page(), "arena/leaderboard.html", f"{self.title} leaderboard", about=about, section=self)
-            writer.document(self.entry.api["leaderboard"], self.board)
-            writer.draft.write(self.entry.api["battles"], battles_csv(matches, self.audit.simulated))
-            report = views.JudgeReport(**vars(diagnostics(matches)), journal_size=len(matches))
-            self._write_judges(writer, report)
-            self._write_tasks(writer, report)
-            self._write_browser(writer, self._write_runs(writer))
+        writer.workers.start(list(match_jobs(writer, self.audit, self.context)))
+        about = f"{self.summary} {self.board.lead.headline}".strip()
+        writer.page(links.page(), "arena/leaderboard.html", f"{self.title} leaderboard", about=about, section=self)
+        writer.document(self.entry.api["leaderboard"], self.board)
+        writer.draft.write(self.entry.api["battles"], battles_csv(matches, self.audit.simulated))
+        report = views.JudgeReport(**vars(diagnostics(matches)), journal_size=len(matches))
+        self._write_judges(writer, report)
+        self._write_tasks(writer, report)
+        self._write_browser(writer, self._write_runs(writer))
 
     def _write_judges(self, writer: Writer, report: views.JudgeReport) -> None:
         matches = self.audit.matches

@@ -6,8 +6,10 @@ paragraphs, emphasis, lists, quotes, tables and code, and an address stays visib
 what Markdown would swallow, such as the stars of `2*3*4` and the backslashes of LaTeX.
 """
 
+import io
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import count, islice
 
 import pyromark
 from markupsafe import Markup, escape
@@ -21,8 +23,18 @@ _UNPRINTABLE = bytes([*range(9), 11, 12, *range(14, 32), 127])
 _HIDE_ALWAYS = bytes.maketrans(b"<&[" + _UNPRINTABLE, b"\1\2\3" + b"\4" * len(_UNPRINTABLE))
 _HIDE = bytes.maketrans(b"*_\\", b"\5\6\7")
 _HIDE_SPACE = bytes.maketrans(b" \t", b"\x11\x12")
-_REVEAL = bytes.maketrans(b"\3\5\6\7\x10\x11\x12", b"[*_\\| \t")
-_REPLACEMENTS = [(b"\1", b"&lt;"), (b"\2", b"&amp;"), (b"\4", "\N{REPLACEMENT CHARACTER}".encode())]
+_STAND_INS = {
+    b"\1": b"&lt;",
+    b"\2": b"&amp;",
+    b"\3": b"[",
+    b"\4": "\N{REPLACEMENT CHARACTER}".encode(),
+    b"\5": b"*",
+    b"\6": b"_",
+    b"\7": b"\\",
+    b"\x10": b"|",
+    b"\x11": b" ",
+    b"\x12": b"\t",
+}
 
 # Each pattern starts with a literal, which lets the search skip ahead, and only runs if its clue is in the text.
 _LITERAL = [
@@ -30,17 +42,20 @@ _LITERAL = [
     (b"*", re.compile(rb"\*(?<=[0-9A-Za-z)\]}]\*)\*?(?=[0-9A-Za-z(\3\7])")),
     (b"_", re.compile(rb"_(?:_+|(?=\{)|(?<=[})\]]_))")),
 ]
-_FENCE_LABEL = re.compile(rb"((?:```|~~~)[`~]*+[ \t]*+)([^\r\n]*+)")
-_TABLE_RULE = re.compile(rb"[ \t>]*+(?=[^|]*+\|)[|:\s]*+-[-|:\s]*+")
+_FENCE_LABELS = [
+    (fence[:1], re.compile(rb"(%b++[ \t]*+\S*+)([ \t]++\S[^\r\n]*+)?" % fence)) for fence in (b"```", b"~~~")
+]
+_TABLE_RULE = re.compile(rb"[ \t>]*+[|:\s]*+-[-|:\s]*+")
 _CELL_EDGE = re.compile(rb"(?<!\\)\|")
 _CODE_SPAN = re.compile(rb"`[^`]*+`")
 _BULLET = r"[-*+•]\s|[0-9]++[.)]\s"
 _UNFENCED_CODE = re.compile(rf"^(?!{_BULLET}|\*\*)\S.*[:{{>]\r?\n(?: {{2}}|\t)[ \t]*+(?!{_BULLET})\S", re.M)
-_ITEM = {"Start": "Item"}
 _ITEM_NUMBER = re.compile(rb"\n[ \t>]*+([0-9]{1,9})[.)]\s")
+_LIST_TAG = re.compile(rb'<(ol|ul|li|/ol|/ul)(?: start="([0-9]+)")?>')
 _DIGITS = re.compile(rb"\s*+([0-9]+)")
-_LABELLED_CODE = re.compile(rb'<pre><code class="language-([^"]*)">')
-_HEADING = re.compile(rb"h[1-3]>")
+_RESTYLED = re.compile(
+    rb'<(?:(/?h)[1-3]|pre><code class="language-([^"]*)"|(/?table)|(t[hd]) style="text-align: (\w+);?")>'
+)
 
 
 def render_markdown(text: str) -> Markup:
@@ -52,8 +67,9 @@ def render_markdown(text: str) -> Markup:
         # As Markdown this code would lose its indentation, and its comments would become headings.
         return Markup('<pre class="bb-plain">\n%s</pre>') % escape(text.encode(errors="replace").decode())
     source = _hide(text.encode(errors="replace"))
-    html = _PARSER.html(source.decode()).encode()
-    if b"<ol" in html and not _numbered_in_order(source, html):
+    _PARSER.write_html(source.decode(), output := io.BytesIO())
+    html = output.getvalue()
+    if _counted_numbers(html) != list(map(int, _ITEM_NUMBER.findall(b"\n" + source))):
         html = _keep_numbers(source, html)
     return Markup(_reveal(html).decode())
 
@@ -63,11 +79,13 @@ def _hide(source: bytes) -> bytes:
     for clue, pattern in _LITERAL:
         if clue in source:
             source = pattern.sub(_hidden, source)
-    if b"`" in source or b"~" in source:
-        # The parser keeps only the first word after a fence.
-        source = _FENCE_LABEL.sub(lambda fence: fence[1] + fence[2].translate(_HIDE_SPACE), source)
-    if b"|" in source and b"-" in source:
-        source = _keep_surplus_cells(source)
+    for clue, pattern in _FENCE_LABELS:
+        if clue in source:
+            # The parser keeps only the first word after a fence.
+            source = pattern.sub(lambda fence: fence[1] + (fence[2] or b"").translate(_HIDE_SPACE), source)
+    if b"|" in source:
+        start = source.rfind(b"\n", 0, source.index(b"|")) + 1
+        source = source[:start] + _keep_surplus_cells(source[start:])
     return source
 
 
@@ -100,32 +118,45 @@ def _fit_row(row: bytes, columns: int) -> bytes:
     return b"|".join(cells + ending)
 
 
-def _numbered_in_order(source: bytes, html: bytes) -> bool:
-    """Whether every list starts at 1 and counts up by one, so that a browser shows the numbers that were written."""
-    numbers = [int(number) for number in _ITEM_NUMBER.findall(b"\n" + source)]
-    restarts = sum(number != before + 1 for before, number in pairwise([-1, *numbers]))
-    return numbers.count(1) == restarts == html.count(b"<ol") == html.count(b"<ol>")
+def _counted_numbers(html: bytes) -> list[int]:
+    """The numbers that a browser would give to the items of numbered lists."""
+    numbers: list[int] = []
+    counters: list[Iterator[int]] = []
+    for tag, start in _LIST_TAG.findall(html):
+        if tag == b"li":
+            numbers += islice(counters[-1], 1)
+        elif tag.startswith(b"/"):
+            counters.pop()
+        else:
+            counters.append(count(int(start or 1)) if tag == b"ol" else iter(()))
+    return numbers
 
 
 def _keep_numbers(source: bytes, html: bytes) -> bytes:
     """Markdown renumbers a list, which would hide that an answer skipped question 2."""
-    starts = (span["start"] for event, span in _PARSER.events_with_range(source.decode()) if event == _ITEM)
+    item = {"Start": "Item"}
+    starts = (span["start"] for event, span in _PARSER.events_with_range(source.decode()) if event == item)
     numbers = (_DIGITS.match(source, start) for start in starts)
     return re.sub(b"<li>", lambda _: b'<li value="%b">' % found[1] if (found := next(numbers)) else b"<li>", html)
 
 
 def _reveal(html: bytes) -> bytes:
-    # Every `<` and `>` here belongs to one of the parser's tags, so these patterns cannot match a model's text.
-    html = _HEADING.sub(b"h4>", html)
-    html = _LABELLED_CODE.sub(lambda code: b'<pre><span class="bb-language">%b</span><code>' % code[1], html)
-    if b"<table>" in html:
-        html = html.replace(b"<table>", b'<div class="bb-scroll" tabindex="0"><table class="bb-grid">')
-        html = align_by_class(html.replace(b"</table>", b"</table></div>"))
-    for stand_in, text in _REPLACEMENTS:
-        html = html.replace(stand_in, text)
-    return html.translate(_REVEAL)
+    # Every `<` here begins one of the parser's tags, so the pattern cannot match a model's text.
+    html = _RESTYLED.sub(_restyled, html)
+    for stand_in, text in _STAND_INS.items():
+        if stand_in in html:
+            html = html.replace(stand_in, text)
+    return html
 
 
-def align_by_class(html: bytes) -> bytes:
-    """Markdown tables align their cells with `style`, which the site's content policy forbids."""
-    return re.sub(rb'<(t[hd]) style="text-align: (\w+);?">', rb'<\1 class="bb-\2">', html)
+def _restyled(tag: re.Match[bytes]) -> bytes:
+    heading, language, table, cell, side = tag.groups()
+    if heading:
+        return b"<%b4>" % heading
+    if table:
+        return (
+            b'<div class="bb-scroll" tabindex="0"><table class="bb-grid">' if table == b"table" else b"</table></div>"
+        )
+    if cell:
+        return b'<%b class="bb-%b">' % (cell, side)  # The content policy forbids `style`.
+    return b'<pre><span class="bb-language">%b</span><code>' % language

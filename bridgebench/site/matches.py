@@ -1,9 +1,9 @@
 """The pages of matches: most of the site's bytes, so they are made in batches, on every core, and only once."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +22,6 @@ from bridgebench.site.markdown import render_markdown
 from bridgebench.site.output import Draft
 from bridgebench.site.section import Writer
 from bridgebench.site.views import MatchEntry, MatchPage, TaskDocument
-from bridgebench.site.workers import in_background
 
 PAGE_SIZE = 250
 SHARD_SIZE = 2000
@@ -73,8 +72,9 @@ class MatchContext:
 
 def match_values(line: bytes, number: int, context: MatchContext) -> dict[str, Any]:
     """What `arena/match.html` needs, besides `links`, to show an audited line."""
-    match = Match.model_validate(parse_json(line))
-    return {"match": match, "entry": MatchEntry.of(summarize(match, number, 0, len(line))), "context": context}
+    stored = parse_json(line)
+    entry = MatchEntry.of(summarize(Match.model_validate(stored), number, 0, len(line)))
+    return {"line": stored, "entry": entry, "context": context}
 
 
 class _Batch(NamedTuple):
@@ -84,27 +84,19 @@ class _Batch(NamedTuple):
     context: MatchContext
     page: int
     is_last: bool
-    lines: list[tuple[int, int, int, bytes]]
-    """Each line's number, offset, length and audited hash."""
+    entries: list[MatchEntry]
+    lines: list[tuple[int, int, bytes]]
+    """Each line's offset, length and audited hash."""
     recipe: str
 
 
-@contextmanager
-def writing_matches(writer: Writer, audit: JournalAudit, context: MatchContext) -> Iterator[None]:
-    """Write each match's page, the plain lists and the API's pages, while the block does other work."""
-    with in_background(_write_batch, list(_stale_batches(writer, audit, context))) as branches:
-        yield
-    for branch in branches:
-        writer.draft.merge(branch)
-
-
-def _stale_batches(writer: Writer, audit: JournalAudit, context: MatchContext) -> Iterator[_Batch]:
-    """The batches to write. The files of the others are carried over from the last build."""
+def match_jobs(writer: Writer, audit: JournalAudit, context: MatchContext) -> Iterator[Callable[[], Draft]]:
+    """Jobs that write the matches' pages, plain lists and API pages. What the last build has is carried over."""
     links, design = Links(arena=audit.category), _design_digest(writer)
     for page, start in enumerate(range(0, len(audit.matches), PAGE_SIZE), 1):
         matches = audit.matches[start : start + PAGE_SIZE]
         own, is_last = context.narrowed(matches), matches[-1] is audit.matches[-1]
-        lines = [(one.line, one.offset, one.length, audit.leaves[one.line - 1]) for one in matches]
+        lines = [(one.offset, one.length, audit.leaves[one.line - 1]) for one in matches]
         made_from = ascii((design, own, page, is_last)).encode() + b"".join(line[-1] for line in lines)
         recipe = hashlib.sha256(made_from).hexdigest()[:20]
         paths = [f"{links.match(one.match_id)}index.html" for one in matches]
@@ -113,8 +105,10 @@ def _stale_batches(writer: Writer, audit: JournalAudit, context: MatchContext) -
         if all(kept.keep(path, recipe) for path in paths):
             writer.draft.merge(kept)
         else:
-            branch = replace(writer, draft=writer.draft.branch(paths), findable=[])
-            yield _Batch(branch, audit.folder.lines, links, own, page, is_last, lines, recipe)
+            branch = Writer(writer.draft.branch(paths), writer.shell, writer.folders)
+            entries = list(map(MatchEntry.of, matches))
+            batch = _Batch(branch, audit.folder.lines, links, own, page, is_last, entries, lines, recipe)
+            yield partial(_write_batch, batch)
 
 
 def _design_digest(writer: Writer) -> str:
@@ -126,22 +120,21 @@ def _design_digest(writer: Writer) -> str:
     return digest.hexdigest()
 
 
-def _audited_lines(batch: _Batch) -> Iterator[tuple[int, bytes]]:
+def _audited_lines(batch: _Batch) -> Iterator[bytes]:
     with batch.journal.open("rb", buffering=0) as file:
-        for number, offset, length, leaf in batch.lines:
+        for offset, length, leaf in batch.lines:
             file.seek(offset)
             if leaf_hash(line := file.read(length)) != leaf:
                 raise CheckFailed(f"{batch.journal} was changed after its audit.")
-            yield number, line
+            yield line
 
 
 def _write_batch(batch: _Batch) -> Draft:
     writer, links, context, recipe = batch.writer, batch.links, batch.context, batch.recipe
-    entries = []
-    for number, line in _audited_lines(batch):
-        values = match_values(line, number, context)
-        entries.append(entry := values["entry"])
-        title = f"{context.names[entry.a.model]} v {context.names[entry.b.model]}, match {number}"
+    entries, names = batch.entries, context.names
+    for entry, line in zip(entries, _audited_lines(batch), strict=True):
+        title = f"{names[entry.a.model]} v {names[entry.b.model]}, match {entry.line}"
+        values = {"line": parse_json(line), "entry": entry, "context": context}
         writer.page(links.match(entry.match_id), "arena/match.html", title, recipe=recipe, **values)
     view = MatchPage(batch.page, entries)
     writer.document(api_page_path(links, batch.page), view, recipe=recipe)

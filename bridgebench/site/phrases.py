@@ -1,7 +1,7 @@
 """Values as the pages word them. Each function is a template filter of the same name, and gives plain text."""
 
-from bridgebench.arena.records import CallNote, Completion
-from bridgebench.site.views import Side
+from typing import Any
+
 from bridgebench.stats.wording import cost_text, latency_text
 
 _MONTHS = dict(enumerate(("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"), 1))
@@ -48,24 +48,24 @@ def moment(timestamp: str) -> str:
     return f"{day(timestamp)}, {timestamp[11:16]} UTC"
 
 
-def usage(call: Side | Completion) -> str:
-    """The tokens, cost and time of a call."""
-    if isinstance(call, Side) and call.error:
-        return f"Failed after {latency_text(call.latency_ms)}"
-    thinking = f" ({call.reasoning_tokens:,.0f} reasoning)" if call.reasoning_tokens else ""
-    tokens = f"{call.input_tokens:,.0f} tokens in, {call.output_tokens:,.0f} out{thinking}"
-    return f"{tokens} · {cost_text(call.cost_usd)} · {latency_text(call.latency_ms)}"
+def usage(call: dict[str, Any]) -> str:
+    """The tokens and time of a response or a completion, as a line stores it."""
+    if "error" in call:
+        return f"Failed after {latency_text(call['latencyMs'])}"
+    thinking = f" ({call['reasoningTokens']:,.0f} reasoning)" if call.get("reasoningTokens") else ""
+    tokens = f"{call['inputTokens']:,.0f} tokens in, {call['outputTokens']:,.0f} out{thinking}"
+    return f"{tokens} · {latency_text(call['latencyMs'])} · {cost_text(call['costUsd'])}"
 
 
-def remarks(note: CallNote) -> list[str]:
-    """What a reader should weigh about a call."""
-    said = [_FLAGS.get(flag, f"Flagged: {flag}.") for flag in note.flags]
-    if note.cost_estimated:
+def remarks(note: dict[str, Any]) -> list[str]:
+    """What a reader should weigh about a call, from its note under a line's `bb`."""
+    said = [_FLAGS.get(flag, f"Flagged: {flag}.") for flag in note.get("flags", ())]
+    if note.get("costEstimated"):
         said.append("The cost is an estimate.")
-    if note.failed_attempts_cost_usd:
-        said.append(f"Failed attempts cost another {cost_text(note.failed_attempts_cost_usd)}.")
-    if note.pipeline:
-        said.append(f"The gateway applied: {', '.join(note.pipeline)}.")
+    if wasted := note.get("failedAttemptsCostUsd"):
+        said.append(f"Failed attempts cost another {cost_text(wasted)}.")
+    if stages := note.get("pipeline"):
+        said.append(f"The gateway applied: {', '.join(stages)}.")
     return said
 
 

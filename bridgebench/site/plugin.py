@@ -24,14 +24,15 @@ from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.site import api, shell
 from bridgebench.site.content import Site, audited_sections
 from bridgebench.site.links import Links
-from bridgebench.site.markdown import align_by_class
-from bridgebench.site.output import SiteFile, drafting
+from bridgebench.site.output import Draft, SiteFile, drafting
 from bridgebench.site.section import Writer
 from bridgebench.site.templates import environment, template_folders
+from bridgebench.site.workers import Workers
 from bridgebench.stats.wording import SIMULATED
 from bridgebench.workspace import Workspace
 
 _BLOCK = re.compile(r"<!-- bridgebench: ([a-z-]+) -->")
+_ALIGNED_CELL = re.compile(r'<(t[hd]) style="text-align: (\w+);">')
 _SEARCH_INDEX = "search/search_index.json"
 _SOURCES = ("journals", "site", "tasks", "data")
 
@@ -116,13 +117,8 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
 
     @event_priority(-100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        """Fill a Markdown page's blocks. This comes last, so that no plugin reads text from a journal."""
-        templates, links = environment(self._folders), Links.seen_from(page.url)
-
-        def block(name: re.Match[str]) -> str:
-            return templates.get_template(f"blocks/{name[1]}.html").render(site=self._site, links=links, api=api)
-
-        return _BLOCK.sub(block, shell.with_policy(align_by_class(output.encode()).decode()))
+        """Give a Markdown page the content policy, which forbids the `style` that aligns a table's cells."""
+        return shell.with_policy(_ALIGNED_CELL.sub(r'<\1 align="\2">', output))
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -130,19 +126,34 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
         context = get_context(self._nav, self._files, config, base_url=shell.ROOT)
         frame = shell.Shell(self._theme.get_template("frame.html").render(context, slots=shell))
         config.site_dir = str(self._out)
-        with self._scratch, _for_mkdocs(), drafting(self._out) as draft:
-            writer = Writer(draft, frame, self._folders)
+        with self._scratch, _for_mkdocs(), drafting(self._out) as draft, Workers[Draft]() as workers:
+            writer = Writer(draft, frame, self._folders, workers)
             self._site.write(writer)
-            scratch = Path(self._scratch.name)
-            for path in filter(Path.is_file, scratch.rglob("*")):
-                name, data = path.relative_to(scratch).as_posix(), path.read_bytes()
-                draft.write(name, _with_entries(data, writer.findable) if name == _SEARCH_INDEX else data)
-            if self._site.address:
-                paths = [page.url for page in self._nav.pages] + [entry["location"] for entry in writer.findable]
-                sitemap = environment(self._folders).get_template("sitemap.xml").render(site=self._site, paths=paths)
-                draft.write("sitemap.xml", sitemap.encode())
+            self._write_own_files(writer)
+            for branch in workers.finish():
+                draft.merge(branch)
         audits = {section.entry.name: section.audit for section in self._site.sections}
         self.built = BuiltSite(self._out, audits, draft.files, draft.changed)
+
+    def _write_own_files(self, writer: Writer) -> None:
+        """What MkDocs built. Text from journals goes in only now, so that no plugin or extension ever reads it."""
+        scratch, templates = Path(self._scratch.name), environment(self._folders)
+        pages = {file.dest_uri for file in self._files.documentation_pages()}
+        for path in filter(Path.is_file, scratch.rglob("*")):
+            name, data = path.relative_to(scratch).as_posix(), path.read_bytes()
+            if name == _SEARCH_INDEX:
+                data = _with_entries(data, writer.findable)
+            elif name in pages:
+                pieces, values = _BLOCK.split(data.decode()), {"site": self._site, "links": Links.seen_from(name)}
+                pieces[1::2] = [
+                    templates.get_template(f"blocks/{one}.html").render(values, api=api) for one in pieces[1::2]
+                ]
+                data = "".join(pieces).encode(errors="replace")
+            writer.draft.write(name, data)
+        if self._site.address:
+            paths = [page.url for page in self._nav.pages] + [entry["location"] for entry in writer.findable]
+            sitemap = templates.get_template("sitemap.xml").render(site=self._site, paths=paths)
+            writer.draft.write("sitemap.xml", sitemap.encode())
 
 
 def _check_out(workspace: Workspace, out: Path) -> None:

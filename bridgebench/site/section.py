@@ -6,6 +6,8 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from jinja2 import Template
+
 from bridgebench.audit import JournalAudit
 from bridgebench.site import api
 from bridgebench.site.links import Links
@@ -13,6 +15,7 @@ from bridgebench.site.output import Draft
 from bridgebench.site.shell import Shell
 from bridgebench.site.templates import environment
 from bridgebench.site.views import JournalEntry, ModelResult
+from bridgebench.site.workers import Workers
 
 
 @dataclass
@@ -23,8 +26,11 @@ class Writer:
     shell: Shell
     folders: tuple[Path, ...]
     """Where the templates are."""
+    workers: Workers[Draft] = field(default_factory=Workers)
+    """For jobs that each fill a branch of the draft."""
     findable: list[dict[str, str]] = field(default_factory=list)
     """The entries for the search index."""
+    _templates: dict[str, Template] = field(default_factory=dict, init=False)
 
     def page(self, path: str, template: str, title: str, *, about: str = "", recipe: str = "", **values: Any) -> None:
         """Write the page at `path`, which ends in `/`. Search finds it by `title` and `about`, if that is given.
@@ -32,11 +38,17 @@ class Writer:
         The template gets `values`, and `links` into the section where the page is.
         """
         links = Links.seen_from(path, path.partition("/")[0])
-        content = environment(self.folders).get_template(template).render(values, links=links)
+        content = self._template(template).render(values, links=links)
         self.draft.write(f"{path}index.html", self.shell.stamp(path, title, content, about), recipe=recipe)
         if about:
             # Material shows these as HTML.
             self.findable.append({"location": path, "title": escape(title), "text": f"<p>{escape(about)}</p>"})
+
+    def _template(self, name: str) -> Template:
+        """The environment would look at the file again for every page."""
+        if name not in self._templates:
+            self._templates[name] = environment(self.folders).get_template(name)
+        return self._templates[name]
 
     def document(self, path: str, view: object, *, recipe: str = "") -> None:
         """Write a view model as JSON. Its kind belongs in `api.ENDPOINTS`."""

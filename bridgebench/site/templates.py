@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -10,6 +11,17 @@ from bridgebench.site import charts, phrases
 from bridgebench.site.markdown import render_markdown
 from bridgebench.stats import leaderboard, wording
 from bridgebench.workspace import Workspace
+
+
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Jinja tries a dict's attributes before its keys, at the price of an exception. Match pages are mostly keys."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        try:
+            return getattr(obj, attribute)
+        except AttributeError:
+            return super().getattr(obj, attribute)
 
 
 def template_folders(workspace: Workspace) -> tuple[Path, ...]:
@@ -20,7 +32,7 @@ def template_folders(workspace: Workspace) -> tuple[Path, ...]:
 @cache
 def environment(folders: Sequence[Path]) -> Environment:
     """Templates from these folders. Every value is escaped unless it is `Markup`."""
-    templates = Environment(
+    templates = _Environment(
         loader=FileSystemLoader(folders, encoding="utf-8-sig"),
         autoescape=True,
         undefined=StrictUndefined,

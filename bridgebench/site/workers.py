@@ -3,15 +3,14 @@
 import gc
 import os
 import pickle
-import queue
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from threading import Thread
+from typing import IO, Any, Generic, Self, TypeVar
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
@@ -19,64 +18,67 @@ _JOBS_A_WORKER = 3
 """Fewer than this are done before a new process has started."""
 
 
-@contextmanager
-def in_background(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[list[Result]]:
-    """Do the jobs during the block, and fill the list, in no fixed order, by its end.
+class Workers(Generic[Result]):
+    """Other processes start on the jobs at once; this one joins in at `finish`.
 
-    This process joins in once the block is done, and repeats any job that a worker fails at, so errors are raised here.
+    A job that a worker fails at is repeated here, so that its error is raised here.
     """
-    results: list[Result] = []
-    waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
-    for job in jobs:
-        waiting.put(job)
 
-    def claimed() -> Iterator[Job]:
-        try:
+    def __init__(self) -> None:
+        self._waiting: deque[Callable[[], Result]] = deque()
+        self._results: list[Result] = []
+        self._workers: list[tuple[subprocess.Popen[bytes], Thread]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        for worker, driver in self._workers:
+            worker.kill()
+            driver.join()
+            worker.wait()
+
+    def start(self, jobs: list[Callable[[], Result]]) -> None:
+        """Add jobs that can be pickled."""
+        self._waiting += jobs
+        wanted = min((os.cpu_count() or 1) - 1, _MOST_WORKERS, len(self._waiting) // _JOBS_A_WORKER)
+        program = f"import sys; sys.path[:] = {sys.path!a}; from {__name__} import serve; serve()"
+        for _ in range(wanted - sum(driver.is_alive() for _, driver in self._workers)):
+            pipe, command = subprocess.PIPE, [sys.executable, "-c", program]
+            worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            driver = Thread(target=self._drive, args=(worker.stdin, worker.stdout), daemon=True)
+            driver.start()
+            self._workers.append((worker, driver))
+
+    def finish(self) -> list[Result]:
+        """The results of all jobs, in no fixed order."""
+        own = [job() for job in self._claimed()]
+        for _, driver in self._workers:
+            driver.join()
+        return [*own, *self._results, *(job() for job in self._claimed())]
+
+    def _claimed(self) -> Iterator[Callable[[], Result]]:
+        with suppress(IndexError):
             while True:
-                yield waiting.get_nowait()
-        except queue.Empty:
-            return
+                yield self._waiting.popleft()
 
-    def drive(worker: subprocess.Popen[bytes]) -> None:
-        assert worker.stdin and worker.stdout
-        for job in claimed():
-            try:
-                worker.stdin.write(pickle.dumps((work, job)))
-                worker.stdin.flush()
-                results.append(pickle.load(worker.stdout))
-            except (OSError, EOFError, pickle.UnpicklingError):
-                waiting.put(job)
-                return
-
-    count = min((os.cpu_count() or 1) - 1, _MOST_WORKERS, len(jobs) // _JOBS_A_WORKER)
-    program = f"import sys; sys.path[:] = {sys.path!a}; from {__name__} import serve; serve()"
-    with ExitStack() as stack:
-        threads = stack.enter_context(ThreadPoolExecutor(_MOST_WORKERS))
-        drivers = []
-        for _ in range(count):
-            pipe = subprocess.PIPE
-            worker = subprocess.Popen(
-                [sys.executable, "-c", program], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-            )
-            drivers.append(threads.submit(drive, worker))
-            stack.callback(_end, worker, drivers[-1].result)
-        yield results
-        results.extend([work(job) for job in claimed()])
-        for driver in drivers:
-            driver.result()
-        results.extend([work(job) for job in claimed()])
-
-
-def _end(worker: subprocess.Popen[bytes], wait_for_driver: Callable[[], Any]) -> None:
-    worker.kill()
-    wait_for_driver()
-    worker.communicate()
+    def _drive(self, requests: IO[bytes], answers: IO[bytes]) -> None:
+        with suppress(OSError), requests, answers:
+            for job in self._claimed():
+                try:
+                    requests.write(pickle.dumps(job))
+                    requests.flush()
+                    self._results.append(pickle.load(answers))
+                except (OSError, EOFError, pickle.UnpicklingError):
+                    self._waiting.append(job)
+                    return
 
 
 def serve() -> None:
     """Be a worker: answer each pickled job on stdin with its pickled result on stdout, until stdin ends."""
     gc.set_threshold(50_000)
-    while True:
-        work, job = pickle.load(sys.stdin.buffer)
-        sys.stdout.buffer.write(pickle.dumps(work(job)))
-        sys.stdout.buffer.flush()
+    # Opened anew because PYTHONUNBUFFERED leaves stdout raw, where a write may be cut short.
+    with open(sys.stdin.fileno(), "rb") as requests, open(sys.stdout.fileno(), "wb") as answers:
+        while requests.peek(1):
+            answers.write(pickle.dumps(pickle.load(requests)()))
+            answers.flush()

@@ -1,0 +1,73 @@
+"""The site build beside stock MkDocs Material, and a rebuild after twelve more matches.
+
+python -m benchmarks.site [MATCHES]
+"""
+
+import json
+import sys
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.journals import append_matches, write_workspace
+from benchmarks.measure import run_bb, run_process
+from bridgebench.site.output import read_manifest
+
+STOCK_CONFIG = "site_name: Stock\nplugins: []\nnav: [index.md]\ntheme: {name: material, font: false}\n"
+STOCK_PAGES = 500
+
+
+def stock_seconds(folder: Path, journal: Path, pages: int) -> float:
+    """Material alone, with no search and no navigation, on the answers and reasons of the first matches."""
+    docs = folder / "docs"
+    docs.mkdir(parents=True)
+    (folder / "mkdocs.yml").write_text(STOCK_CONFIG, encoding="utf-8")
+    (docs / "index.md").write_text("# Stock\n", encoding="utf-8")
+    with journal.open("rb") as lines:
+        for match in map(json.loads, islice(lines, pages)):
+            texts = [match["competitors"][side].get("content", "") for side in ("responseA", "responseB")]
+            votes = match["panel"]["votes"] if match["panel"] else []
+            for verdict in filter(None, (vote["verdict"] for vote in votes)):
+                texts += [verdict["rationale"], *verdict["criteria"].values()]
+            (docs / f"{match['matchId']}.md").write_text("\n\n".join(["# Match", *texts]), encoding="utf-8")
+    return run_process([sys.executable, "-m", "mkdocs", "build", "-q"], folder).seconds
+
+
+def main() -> None:
+    """Print each figure beside its target."""
+    matches = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch) / "workspace"
+        workspace, out = write_workspace(root, matches, models=30), root / "public"
+        journal = workspace.journal_folder("reasoning") / "journal.jsonl"
+        sample = min(STOCK_PAGES, matches)
+        start_up = stock_seconds(Path(scratch) / "empty", journal, 0)
+        a_page = (stock_seconds(Path(scratch) / "stock", journal, sample) - start_up) / sample
+        stock = start_up + a_page * matches
+
+        audit, full = run_bb(root, "audit"), run_bb(root, "site", "build")
+        before = read_manifest(out)
+        pages = {path: path.stat().st_mtime_ns for path in out.glob("reasoning/matches/match-*/index.html")}
+        append_matches(workspace, 12)
+        again = run_bb(root, "site", "build")
+        after = read_manifest(out)
+        touched = sum(path.stat().st_mtime_ns != written for path, written in pages.items())
+
+    size = sum(file.size for file in after.values())
+    changed = sum(file.size for path, file in after.items() if path not in before or before[path].sha256 != file.sha256)
+    allowed = max(full.seconds / 2, 3 * audit.seconds)
+    print(f"Stock Material: {1000 * a_page:.1f} ms a page over {sample} pages, so {stock:.0f} s for {matches:,}")
+    print(
+        f"Full build: {full.seconds:.2f} s ({full.cpu_seconds:.2f} s of CPU), of which an audit takes {audit.seconds:.2f} s"
+    )
+    print(f"  {stock / full.seconds:.1f} times faster than stock (target 20, aim 40)")
+    print(f"  {full.megabytes:.0f} MB in the largest process (limit 300)")
+    print(f"Rebuild after 12 more: {again.seconds:.2f} s, {again.seconds / allowed:.2f} of what is allowed (limit 1)")
+    print(f"  {touched} old match pages touched, {changed / size:.2%} of {size / 1e6:.0f} MB changed (limit 2%)")
+    print(
+        f"Files: {len(after):,} (limit 20,000), the largest {max(file.size for file in after.values()) / 2**20:.1f} MiB (limit 25)"
+    )
+
+
+if __name__ == "__main__":
+    main()
