@@ -55,18 +55,15 @@ def main() -> None:
 
     size = sum(file.size for file in after.values())
     changed = sum(file.size for path, file in after.items() if path not in before or before[path].sha256 != file.sha256)
+    largest = max(file.size for file in after.values()) / 2**20
     allowed = max(full.seconds / 2, 3 * audit.seconds)
     print(f"Stock Material: {1000 * a_page:.1f} ms a page over {sample} pages, so {stock:.0f} s for {matches:,}")
-    print(
-        f"Full build: {full.seconds:.2f} s ({full.cpu_seconds:.2f} s of CPU), of which an audit takes {audit.seconds:.2f} s"
-    )
+    print(f"Full build: {full.seconds:.2f} s, {full.cpu_seconds:.2f} s of CPU; an audit alone: {audit.seconds:.2f} s")
     print(f"  {stock / full.seconds:.1f} times faster than stock (target 20, aim 40)")
     print(f"  {full.megabytes:.0f} MB in the largest process (limit 300)")
     print(f"Rebuild after 12 more: {again.seconds:.2f} s, {again.seconds / allowed:.2f} of what is allowed (limit 1)")
     print(f"  {touched} old match pages touched, {changed / size:.2%} of {size / 1e6:.0f} MB changed (limit 2%)")
-    print(
-        f"Files: {len(after):,} (limit 20,000), the largest {max(file.size for file in after.values()) / 2**20:.1f} MiB (limit 25)"
-    )
+    print(f"Files: {len(after):,} (limit 20,000), the largest {largest:.1f} MiB (limit 25)")
 
 
 if __name__ == "__main__":

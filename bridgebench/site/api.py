@@ -82,12 +82,10 @@ class Field(NamedTuple):
     description: str
 
 
-def reference() -> dict[str, tuple[str, list[Field]]]:
-    """Every type in the API, by name, with its description and fields."""
-    types: dict[str, Any] = {}
-    for endpoint in ENDPOINTS:
-        types |= {endpoint.kind.__name__: schema(endpoint.kind), **schema(endpoint.kind)["$defs"]}
-    return {name: (one.get("description", ""), list(_fields(one))) for name, one in types.items()}
+def reference(endpoint: Endpoint) -> list[tuple[str, str, list[Field]]]:
+    """The name, description and fields of an endpoint's type, and then of each type within it."""
+    types = {endpoint.kind.__name__: schema(endpoint.kind), **schema(endpoint.kind)["$defs"]}
+    return [(name, one.get("description", ""), list(_fields(one))) for name, one in types.items()]
 
 
 def _fields(definition: dict[str, Any]) -> Iterator[Field]:
@@ -97,7 +95,7 @@ def _fields(definition: dict[str, Any]) -> Iterator[Field]:
 
 def _type_name(field: dict[str, Any]) -> str:
     if "$ref" in field:
-        return str(field["$ref"].rpartition("__" if "__" in field["$ref"] else "/")[2])
+        return str(field["$ref"].rpartition("/")[2])
     if options := field.get("anyOf"):
         return " or ".join(dict.fromkeys(map(_type_name, options)))
     if "enum" in field or "const" in field:

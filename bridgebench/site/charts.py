@@ -39,10 +39,10 @@ class Scale:
         return round(min(max(100 * (value - self.low) / (self.high - self.low), 0), 100), 1)
 
 
-def rating_scale(standings: Standings) -> Scale:
-    """The axis that an arena's intervals share."""
-    bounds = [bound for one in standings.ratings for bound in (one.low, one.rating, one.high)]
-    return Scale.around([INITIAL_ELO, *bounds])
+def rating_scale(models: Iterable[Standing], most_ticks: int = 5) -> Scale:
+    """The axis that these models' intervals share."""
+    ratings = [one.rating for one in models if one.rating]
+    return Scale.around((bound for one in ratings for bound in (one.low, one.rating, one.high)), most_ticks)
 
 
 class Trails(NamedTuple):
@@ -123,18 +123,20 @@ def cost_chart(standings: Standings) -> CostChart | None:
     dots = []
     for (one, _, _), (x, y) in zip(offers, places, strict=True):
         label = one.name if len(one.name) <= _LABEL_LETTERS else one.name[: _LABEL_LETTERS - 1] + "…"
-        taken.append(_free_box(x, y, _LETTER_WIDTH * sum(1 + (letter > "\u2e7f") for letter in label), taken, plot))
+        length = _LETTER_WIDTH * sum(1 + (letter > "\u2e7f") for letter in label)
+        # Above and to the left of the frontier there is nothing, not even its line.
+        taken.append(_free_box(x, y - 8 * one.on_frontier, one.on_frontier, length, taken, plot))
         dots.append(Dot(one, x, y, label, taken[-1]))
     return CostChart(width, height, plot, x_ticks, [(y_of(tick), f"{tick:g}") for tick in upward.ticks], dots)
 
 
-def _free_box(x: float, y: float, width: float, taken: Sequence[Box], plot: Box) -> Box:
+def _free_box(x: float, y: float, leftward: bool, width: float, taken: Sequence[Box], plot: Box) -> Box:
     """The place nearest to a dot where its label covers nothing."""
     half = _LABEL_HEIGHT / 2
     boxes = [
         (round(left, 1), y + shift - half, round(left + width, 1), y + shift + half)
         for shift in sorted(range(-240, 241, 8), key=abs)
-        for left in (x + 10, x - 10 - width)
+        for left in sorted((x + 10, x - 10 - width), reverse=not leftward)
     ]
     inside = (
         box for box in boxes if plot[0] <= box[0] and plot[1] <= box[1] and box[2] <= plot[2] and box[3] <= plot[3]

@@ -54,8 +54,9 @@ _ITEM_NUMBER = re.compile(rb"\n[ \t>]*+([0-9]{1,9})[.)]\s")
 _LIST_TAG = re.compile(rb'<(ol|ul|li|/ol|/ul)(?: start="([0-9]+)")?>')
 _DIGITS = re.compile(rb"\s*+([0-9]+)")
 _RESTYLED = re.compile(
-    rb'<(?:(/?h)[1-3]|pre><code class="language-([^"]*)"|(/?table)|(t[hd]) style="text-align: (\w+);?")>'
+    rb'<(?:(/?h)[1-3]|pre><code class="language-([^"]*)"|(/?table)|(t[hd]) style="text-align: (\w+)")>'
 )
+_TABLE_TAGS = {b"table": b'<div class="bb-scroll" tabindex="0"><table class="bb-grid">', b"/table": b"</table></div>"}
 
 
 def render_markdown(text: str) -> Markup:
@@ -69,7 +70,7 @@ def render_markdown(text: str) -> Markup:
     source = _hide(text.encode(errors="replace"))
     _PARSER.write_html(source.decode(), output := io.BytesIO())
     html = output.getvalue()
-    if _counted_numbers(html) != list(map(int, _ITEM_NUMBER.findall(b"\n" + source))):
+    if b"<ol" in html and _counted_numbers(html) != list(map(int, _ITEM_NUMBER.findall(b"\n" + source))):
         html = _keep_numbers(source, html)
     return Markup(_reveal(html).decode())
 
@@ -154,9 +155,7 @@ def _restyled(tag: re.Match[bytes]) -> bytes:
     if heading:
         return b"<%b4>" % heading
     if table:
-        return (
-            b'<div class="bb-scroll" tabindex="0"><table class="bb-grid">' if table == b"table" else b"</table></div>"
-        )
+        return _TABLE_TAGS[table]
     if cell:
         return b'<%b class="bb-%b">' % (cell, side)  # The content policy forbids `style`.
     return b'<pre><span class="bb-language">%b</span><code>' % language

@@ -58,7 +58,11 @@ class Draft:
             return
         # Plain strings: pathlib would double the cost of writing a page.
         target = f"{self.out}/{_STAGING}/{path}"
-        os.makedirs(target.rpartition("/")[0], exist_ok=True)  # noqa: PTH103
+        folder = target.rpartition("/")[0]
+        try:
+            os.mkdir(folder)  # noqa: PTH102
+        except OSError:
+            os.makedirs(folder, exist_ok=True)  # noqa: PTH103
         with open(target, "wb") as file:  # noqa: PTH123
             file.write(data)
         self.changed.append(path)

@@ -34,6 +34,7 @@ from bridgebench.workspace import Workspace
 _BLOCK = re.compile(r"<!-- bridgebench: ([a-z-]+) -->")
 _ALIGNED_CELL = re.compile(r'<(t[hd]) style="text-align: (\w+);">')
 _SEARCH_INDEX = "search/search_index.json"
+_PAGE_ORDER = ("index.md", "method.md", "check.md", "api.md")
 _SOURCES = ("journals", "site", "tasks", "data")
 
 
@@ -103,6 +104,9 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
         """Put the results first, after the home page."""
         tabs = [(section.entry.title, section.entry.page) for section in self._site.sections]
         tabs += [("Models", "models/")] if self._site.models else []
+        if not config.nav:
+            order = {name: number for number, name in enumerate(_PAGE_ORDER)}
+            nav.items.sort(key=lambda item: order.get(item.file.src_uri if isinstance(item, Page) else "", len(order)))
         position = int(bool(nav.items) and nav.items[0] is nav.homepage)
         nav.items[position:position] = [Link(escape(title), path) for title, path in tabs]
         self._nav = nav
@@ -144,16 +148,19 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
             if name == _SEARCH_INDEX:
                 data = _with_entries(data, writer.findable)
             elif name in pages:
-                pieces, values = _BLOCK.split(data.decode()), {"site": self._site, "links": Links.seen_from(name)}
-                pieces[1::2] = [
-                    templates.get_template(f"blocks/{one}.html").render(values, api=api) for one in pieces[1::2]
-                ]
-                data = "".join(pieces).encode(errors="replace")
+                data = self._with_blocks(data.decode(), Links.seen_from(name)).encode(errors="replace")
             writer.draft.write(name, data)
         if self._site.address:
             paths = [page.url for page in self._nav.pages] + [entry["location"] for entry in writer.findable]
             sitemap = templates.get_template("sitemap.xml").render(site=self._site, paths=paths)
             writer.draft.write("sitemap.xml", sitemap.encode())
+
+    def _with_blocks(self, html: str, links: Links) -> str:
+        def block(name: re.Match[str]) -> str:
+            template = environment(self._folders).get_template(f"blocks/{name[1]}.html")
+            return template.render(site=self._site, links=links, api=api)
+
+        return _BLOCK.sub(block, html)
 
 
 def _check_out(workspace: Workspace, out: Path) -> None:

@@ -15,7 +15,7 @@ from bridgebench.workspace import Workspace
 
 class _Environment(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """Jinja tries a dict's attributes before its keys, at the price of an exception. Match pages are mostly keys."""
+        """A dict's keys first. Jinja tries them last, after an exception, which is slow over every match."""
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
         try:

@@ -78,7 +78,7 @@ def serve() -> None:
     """Be a worker: answer each pickled job on stdin with its pickled result on stdout, until stdin ends."""
     gc.set_threshold(50_000)
     # Opened anew because PYTHONUNBUFFERED leaves stdout raw, where a write may be cut short.
-    with open(sys.stdin.fileno(), "rb") as requests, open(sys.stdout.fileno(), "wb") as answers:
+    with os.fdopen(sys.stdin.fileno(), "rb") as requests, os.fdopen(sys.stdout.fileno(), "wb") as answers:
         while requests.peek(1):
             answers.write(pickle.dumps(pickle.load(requests)()))
             answers.flush()

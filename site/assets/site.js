@@ -48,7 +48,7 @@ async function highlight(blocks) {
   });
   await highlighter;
   for (const code of blocks) {
-    const language = code.previousElementSibling.textContent.split(/[\s,:{]/)[0];
+    const language = (code.dataset.language ?? code.previousElementSibling.textContent).split(/[\s,:{]/)[0];
     if (hljs.getLanguage(language) && code.textContent.length <= LONGEST_HIGHLIGHTED) {
       code.innerHTML = hljs.highlight(code.textContent, {language}).value; // It escapes the text.
     }
@@ -86,7 +86,7 @@ function offerRawLine(fold) {
       answer.replaceChildren(...(toPlain ? [await shown(content)] : rendered));
       button.textContent = toPlain ? "Show formatted" : "Show as written";
     };
-    answer.parentNode.querySelector(".bb-usage").append(" · ", button);
+    answer.parentNode.querySelector(".bb-usage").append(" ", button);
   }
 }
 
@@ -99,7 +99,7 @@ export function enhance(part) {
   for (const address of all("[data-site-address]", part)) address.textContent = new URL("..", import.meta.url);
   if (navigator.clipboard) all(".bb-command", part).forEach(addCopyButton);
   all("[data-line]", part).forEach(offerRawLine);
-  const blocks = all(".bb-language + code", part);
+  const blocks = all(".bb-language + code, [data-language]", part);
   if (blocks.length) highlight(blocks);
   for (const form of all("[data-shards]", part)) import("./matches.js").then(({browse}) => browse(form));
 }
