@@ -43,6 +43,8 @@ class BuiltSite:
     """What a build made."""
 
     out: Path
+    address: str | None
+    """The `site_url` of mkdocs.yml."""
     audits: Mapping[str, JournalAudit]
     """By journal name. All were accepted."""
     files: Mapping[str, SiteFile]
@@ -137,7 +139,7 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
             for branch in workers.finish():
                 draft.merge(branch)
         audits = {section.entry.name: section.audit for section in self._site.sections}
-        self.built = BuiltSite(self._out, audits, draft.files, draft.changed)
+        self.built = BuiltSite(self._out, self._site.address, audits, draft.files, draft.changed)
 
     def _write_own_files(self, writer: Writer) -> None:
         """What MkDocs built. Text from journals goes in only now, so that no plugin or extension ever reads it."""
