@@ -8,7 +8,7 @@ from bridgebench.audit.replay import Context, Options, Replay, line_type
 from bridgebench.audit.result import JournalAudit
 from bridgebench.audit.scan import MAX_UNREADABLE, chunks_of
 from bridgebench.audit.seal import CRLF_ADVICE, check_lines, open_seal
-from bridgebench.audit.source import Source
+from bridgebench.audit.source import Segment, Source
 from bridgebench.audit.workers import Scanner
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.journal.checkpoint import Checkpoint
@@ -22,10 +22,16 @@ FINDINGS_IN_AN_ERROR = 5
 
 def accepted(workspace: Workspace, name: str, *, summaries: bool = True) -> JournalAudit:
     """The audit of a workspace's journal, or an error: nothing is derived from a journal that fails."""
+    options = Options(name, workspace=workspace, summaries=summaries)
+    return require_ok(audit_source(workspace_source(workspace, name), options, Findings()))
+
+
+def workspace_source(workspace: Workspace, name: str) -> Source:
+    """A workspace's journal as it stands now."""
     folder = workspace.journal_folder(name)
     if not holds_journal(folder):
         raise InputError(f"There is no {name} journal in {workspace.root}.", "Play some matches with: bb run")
-    return require_ok(audit_journal(folder, category=name, workspace=workspace, summaries=summaries))
+    return Source.stored(folder)
 
 
 def require_ok(audit: JournalAudit) -> JournalAudit:
@@ -63,15 +69,7 @@ def audit_journal(
 
 def audit_source(source: Source, options: Options, findings: Findings) -> JournalAudit:
     """Audit a journal wherever its bytes are, adding to what was found in fetching them."""
-    audit = JournalAudit(options.category or "", source.folder)
-    checkpoint = open_seal(source, options.key, audit, findings)
-    if source.segments is None:
-        findings.error(None, "journal-missing", "journal.jsonl is missing, though the journal's other files are here.")
-        audit.skipped.update(CHECKS)
-    else:
-        _replay(Context(source, options, audit, findings), checkpoint)
-    audit.category = audit.category or source.folder.path.resolve().name
-    return concluded(audit, findings)
+    return Reading(source, options, findings).advance(source)
 
 
 def concluded(audit: JournalAudit, findings: Findings) -> JournalAudit:
@@ -82,60 +80,84 @@ def concluded(audit: JournalAudit, findings: Findings) -> JournalAudit:
     return audit
 
 
-def _replay(context: Context, checkpoint: Checkpoint | None) -> None:
-    audit, options = context.audit, context.options
-    module = line_type(audit.category or context.source.folder.path.name)
-    with Scanner(list(chunks_of(context.source.segments or [], module, options.summaries))) as scanner:
-        replay: Replay = import_module(module).start(context)
-        ending = _play_lines(context, scanner, replay, checkpoint.size if checkpoint else None)
-    if ending is None:
-        audit.skipped.update(CHECKS)
-        return
-    tree = Tree()
-    for leaf in audit.leaves:
-        tree.add(leaf)
-    audit.root = tree.root()
-    if checkpoint:
-        _check_seal(context, checkpoint, ending)
-    replay.finish()
+class Reading:
+    """An audit that can go on when its journal has grown."""
 
+    def __init__(self, source: Source, options: Options, findings: Findings) -> None:
+        self._audit, self._findings = JournalAudit(options.category or "", source.folder), findings
+        self._context = Context(source, options, self._audit, findings)
+        self._replay: Replay | None = None
+        self._tree = Tree()
+        self._last_ending = "\n"
 
-def _play_lines(context: Context, scanner: Scanner, replay: Replay, sealed_size: int | None) -> str | None:
-    """Play every line, or only the sealed ones. Gives the last line's ending, or None if the audit gave up."""
-    audit, findings, leaderboard = context.audit, context.findings, context.options.leaderboard
-    stated_size = leaderboard and leaderboard["journalSize"]
-    if stated_size == 0:
-        replay.check_leaderboard(leaderboard)
-    last_ending, unreadable = "\n", 0
-    for line, (offset, length, ending, leaf, facts, faults) in enumerate(scanner, 1):
-        if line - 1 == sealed_size:
-            break
-        for fault in faults:
-            findings.add(line, *fault)
-        if not leaf:
-            return None
-        if facts is None and (unreadable := unreadable + 1) > MAX_UNREADABLE:
-            findings.error(line, "gave-up", f"Over {MAX_UNREADABLE:,} lines are unreadable, so the audit stops here.")
-            return None
-        audit.leaves.append(leaf)
-        audit.spans.append((offset, length))
-        audit.length, last_ending = offset + length + bool(ending), ending
-        replay.play(line, facts)
-        if line == stated_size and not findings.errors:
-            replay.check_leaderboard(leaderboard)
-    return last_ending
+    def can_advance(self, source: Source) -> bool:
+        """Whether `source` may be the sealed journal that has been read, with or without more lines."""
+        same_key = source.public_key == self._context.source.public_key
+        return self._audit.sealed and same_key and source.length >= self._audit.length
 
-
-def _check_seal(context: Context, checkpoint: Checkpoint, ending: str) -> None:
-    source, audit, findings = context.source, context.audit, context.findings
-    if ending == "\r\n" and audit.root != checkpoint.root:
-        findings.error(None, "crlf", f"The journal's line ends were converted to CRLF, {CRLF_ADVICE}")
-    elif check_lines(checkpoint, audit, findings, ends_in_newline=bool(ending)):
-        overrun = sum(segment.length for segment in source.segments or []) > audit.length
-        audit.live = source.is_being_written() or (overrun and source.seal_moved_on())
-        if overrun and not audit.live:
+    def advance(self, source: Source) -> JournalAudit:
+        """Audit what has not been read yet. The result is the same object every time."""
+        audit, findings = self._audit, self._findings
+        self._context.source, audit.notes, audit.unfinished = source, [], []
+        checkpoint = open_seal(source, self._context.options.key, audit, findings)
+        if source.segments is None:
             findings.error(
-                audit.size + 1,
-                "seal-overrun",
-                "The journal goes on past its checkpoint. If a run was killed while writing, resuming it repairs this.",
+                None, "journal-missing", "journal.jsonl is missing, though the journal's other files are here."
             )
+        if source.segments is None or not self._read(source.segments, checkpoint):
+            audit.skipped.update(CHECKS)
+        audit.category = audit.category or source.folder.path.resolve().name
+        return concluded(audit, findings)
+
+    def _read(self, segments: list[Segment], checkpoint: Checkpoint | None) -> bool:
+        """False if the audit gave up."""
+        context, audit = self._context, self._audit
+        module = line_type(audit.category or audit.folder.path.name)
+        with Scanner(list(chunks_of(segments, module, context.options.summaries, audit.length))) as scanner:
+            replay = self._replay = self._replay or import_module(module).start(context)
+            if not self._play(scanner, replay, checkpoint.size if checkpoint else None):
+                return False
+        audit.root = self._tree.root()
+        if checkpoint:
+            self._check_seal(checkpoint)
+        replay.finish()
+        return True
+
+    def _play(self, scanner: Scanner, replay: Replay, sealed_size: int | None) -> bool:
+        """Play every line, or only the sealed ones."""
+        audit, findings, leaderboard = self._audit, self._findings, self._context.options.leaderboard
+        stated_size = leaderboard and leaderboard["journalSize"]
+        if stated_size == 0:
+            replay.check_leaderboard(leaderboard)
+        unreadable = 0
+        for line, (offset, length, ending, leaf, facts, faults) in enumerate(scanner, audit.size + 1):
+            if line - 1 == sealed_size:
+                break
+            for fault in faults:
+                findings.add(line, *fault)
+            if not leaf:
+                return False
+            if facts is None and (unreadable := unreadable + 1) > MAX_UNREADABLE:
+                findings.error(
+                    line, "gave-up", f"Over {MAX_UNREADABLE:,} lines are unreadable, so the audit stops here."
+                )
+                return False
+            self._tree.add(leaf)
+            audit.leaves.append(leaf)
+            audit.spans.append((offset, length))
+            audit.length, self._last_ending = offset + length + bool(ending), ending
+            replay.play(line, facts)
+            if line == stated_size and not findings.errors:
+                replay.check_leaderboard(leaderboard)
+        return True
+
+    def _check_seal(self, checkpoint: Checkpoint) -> None:
+        source, audit, findings = self._context.source, self._audit, self._findings
+        if self._last_ending == "\r\n" and audit.root != checkpoint.root:
+            findings.error(None, "crlf", f"The journal's line ends were converted to CRLF, {CRLF_ADVICE}")
+        elif check_lines(checkpoint, audit, findings, ends_in_newline=bool(self._last_ending)):
+            overrun = source.length > audit.length
+            audit.live = source.is_being_written() or (overrun and source.seal_moved_on())
+            if overrun and not audit.live:
+                message = "The journal goes on past its checkpoint. If a run was killed, resuming it repairs this."
+                findings.error(audit.size + 1, "seal-overrun", message)

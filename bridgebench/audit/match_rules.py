@@ -14,6 +14,7 @@ from bridgebench.arena.records import Answer, Match, Outcome
 from bridgebench.arena.summary import MatchSummary, summarize
 from bridgebench.arena.verdict import SPACE
 from bridgebench.audit.findings import Fault
+from bridgebench.audit.quick import read_quickly
 from bridgebench.audit.reuse import Reuse, claims_of
 from bridgebench.audit.vote_rules import panel_faults
 
@@ -67,7 +68,9 @@ class Facts(NamedTuple):
 def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
     """Check a line's JSON, and reduce it to facts."""
     try:
-        match = Match.model_validate(value)
+        match = read_quickly(Match, value)
+        if match.speed_metrics:
+            match = Match.model_validate(value)  # A summary keeps the metrics, so they must be the real record.
     except ValidationError as error:
         return None, [("schema", "error", f"The line does not fit the format: {describe_misfit(error)}.")]
     if (era := ERAS.get(match.methodology_version)) is None:

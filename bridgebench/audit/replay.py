@@ -38,7 +38,7 @@ class Options:
     """The parsed JSON leaderboard that a site shows for this journal. Its `journalSize` is known to be a count."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Context:
     """What a replay reads, and what it fills in."""
 
@@ -58,4 +58,7 @@ class Replay(Protocol):
         """Compare a site's leaderboard with the lines played so far, which are as many as it states."""
 
     def finish(self) -> None:
-        """Check what needs the whole journal, and put the results in the audit."""
+        """Check what needs the whole journal, and put the results in the audit.
+
+        A `Follower` plays more lines afterwards, from a newer `Context.source`, and calls this again.
+        """

@@ -11,6 +11,7 @@ from bridgebench.audit.replay import Context
 from bridgebench.journal.canonical import sha256_hex
 
 REUSED_PREFIX = "reused-"
+_FIGURES = sorted(Answer.model_fields.keys() - {"generation_id", "cost_usd", "content"})
 
 
 class Purchase(NamedTuple):
@@ -43,7 +44,7 @@ def claims_of(match: Match, faults: list[Fault]) -> list[Reuse]:
         marked = answer.success is True and answer.generation_id.startswith(REUSED_PREFIX)
         if note.reused_from is None and note.origin_cost_usd is None and not marked:
             continue
-        if isinstance(answer, Answer) and marked and note.reused_from and answer.cost_usd == 0:
+        if answer.success is True and marked and note.reused_from and answer.cost_usd == 0:
             generation_id = answer.generation_id.removeprefix(REUSED_PREFIX)
             purchase = Purchase(match.task.public_hash, generation_id, note.origin_cost_usd, _digest(answer))
             claims.append(Reuse(note.reused_from, answer.model_id, purchase))
@@ -96,8 +97,7 @@ class Origins:
 
 
 def _digest(answer: Answer) -> str:
-    figures = [value for name, value in vars(answer).items() if name not in ("generation_id", "cost_usd", "content")]
-    return sha256_hex(json.dumps(figures) + answer.content)
+    return sha256_hex(json.dumps([getattr(answer, name) for name in _FIGURES]) + answer.content)
 
 
 def _how_asked(manifest: Manifest | None, model: str) -> Any:

@@ -2,7 +2,6 @@
 
 import gc
 import pickle
-import sys
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -36,11 +35,11 @@ class Chunk(NamedTuple):
     summaries: bool
 
 
-def chunks_of(segments: list[Segment], replay: str, summaries: bool) -> Iterator[Chunk]:
-    """Divide a journal into pieces of work. `replay` names the module with its `read_line`."""
+def chunks_of(segments: list[Segment], replay: str, summaries: bool, skip: int) -> Iterator[Chunk]:
+    """Divide a journal, less `skip` bytes, into pieces of work. `replay` names the module with its `read_line`."""
     base = 0
     for path, length in segments:
-        for start in range(0, length, CHUNK_BYTES):
+        for start in range(max(0, skip - base), length, CHUNK_BYTES):
             yield Chunk(str(path), base, start, min(start + CHUNK_BYTES, length), length, replay, summaries)
         base += length
 
@@ -82,7 +81,9 @@ def _lines(chunk: Chunk) -> Iterator[tuple[int, bytes]]:
 def serve() -> None:
     """Be a worker: answer each pickled chunk on stdin with its pickled lines on stdout, until stdin ends."""
     gc.disable()  # Lines make no cycles.
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        answer = pickle.dumps(scan_chunk(pickle.load(sys.stdin.buffer)))
-        sys.stdout.buffer.write(len(answer).to_bytes(8) + answer)
-        sys.stdout.buffer.flush()
+    # Buffered whatever PYTHONUNBUFFERED says, because a raw write can stop short.
+    with open(0, "rb") as requests, open(1, "wb") as answers:
+        while requests.peek(1):
+            answer = pickle.dumps(scan_chunk(pickle.load(requests)))
+            answers.write(len(answer).to_bytes(8) + answer)
+            answers.flush()

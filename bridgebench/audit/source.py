@@ -49,6 +49,11 @@ class Source:
         kept = {place: path for place, path in found.items() if KEPT_FILE.fullmatch(place) and path.is_file()}
         return cls(folder, checkpoint, public_key, segments, kept)
 
+    @property
+    def length(self) -> int:
+        """The bytes of all the lines."""
+        return sum(segment.length for segment in self.segments or [])
+
     def read_kept(self, place: str) -> bytes:
         """The bytes of a manifest, task or reference."""
         data = read_start(self.kept[place], MAX_KEPT_BYTES + 1)

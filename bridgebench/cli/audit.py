@@ -1,5 +1,7 @@
 """`bb audit`."""
 
+import gc
+
 import click
 
 from bridgebench.cli.common import category_option, current_workspace, json_option, say, say_json
@@ -27,6 +29,7 @@ def command(
     from bridgebench.audit.replay import Options
     from bridgebench.journal.note import Verifier
 
+    gc.disable()  # An audit makes millions of objects and no cycles.
     workspace = current_workspace()
     pinned = None if key is None else Verifier.parse(key)
     options = Options(category, pinned, workspace, summaries=False, any_task_order=any_task_order)

@@ -1,0 +1,32 @@
+"""Keeps an audit up to date while a run extends the journal."""
+
+from dataclasses import replace
+
+from bridgebench.audit.findings import Findings
+from bridgebench.audit.journal import Reading, require_ok, workspace_source
+from bridgebench.audit.replay import Options
+from bridgebench.audit.result import JournalAudit
+from bridgebench.workspace import Workspace
+
+
+class Follower:
+    """Audits only the lines that a sealed journal has gained. Use one from one thread at a time.
+
+    Each new checkpoint must cover the lines as they were first read. They are not read again, so a later edit of the
+    file is left for a fresh audit to find: never publish from this.
+    """
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self._workspace, self._name = workspace, name
+        self._reading: Reading | None = None
+
+    def accepted(self) -> JournalAudit:
+        """As `accepted` does. The result is a copy, which later calls leave alone."""
+        reading, self._reading = self._reading, None
+        source = workspace_source(self._workspace, self._name)
+        if not (reading and reading.can_advance(source) and (audit := reading.advance(source)).ok):
+            reading = Reading(source, Options(self._name, workspace=self._workspace), Findings())
+            audit = require_ok(reading.advance(source))
+        self._reading = reading
+        copies = {name: value.copy() for name, value in vars(audit).items() if isinstance(value, list | dict | set)}
+        return replace(audit, **copies)  # type: ignore[arg-type]
