@@ -15,11 +15,18 @@ CHECKS = {
     "Manifests": (
         "manifest-missing", "manifest-invalid", "manifest-hash", "manifest-mismatch", "no-manifest", "simulated-mixed",
     ),
-    "Schedule": ("match-id", "match-repeated", "schedule-index", "schedule", "schedule-unfixed", "timestamp"),
-    "Panels": ("judges", "seats", "verdict", "vote-winner", "tally"),
-    "Outcomes": ("competitors", "outcome", "timing", "speed-metrics", "cost", "generation-repeated", "reuse"),
+    "Schedule": (
+        "match-id", "match-repeated", "schedule-index", "schedule", "schedule-unfixed", "timestamp", "rotation",
+    ),
+    "Panels": ("judges", "seats", "verdict", "vote-winner", "tally", "vote"),
+    "Outcomes": (
+        "competitors", "outcome", "timing", "speed-metrics", "cost", "generation-repeated", "reuse", "call-repeated",
+    ),
     "Ratings": ("elo",),
-    "Tasks": ("cluster", "task-missing", "task-hash", "task-drift", "reference-hash"),
+    "Tasks": (
+        "cluster", "task-missing", "task-hash", "task-drift", "reference-hash", "dataset-missing", "dataset-hash",
+        "dataset-invalid",
+    ),
     "Site": ("site-file", "part-hash", "leaderboard", "key-changed", "rollback", "history-rewritten"),
 }  # fmt: skip
 """The numbered checks, in order, with the codes of each."""

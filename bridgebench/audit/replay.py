@@ -14,7 +14,7 @@ from bridgebench.journal.note import Verifier
 from bridgebench.workspace import Workspace
 
 _ARENA = "bridgebench.audit.arena_replay"
-_OTHER_LINE_TYPES: dict[str, str] = {}
+_OTHER_LINE_TYPES: dict[str, str] = {"rtr": "bridgebench.audit.rtr_replay"}
 """From a journal's name to its module, for the journals that are not arenas."""
 
 

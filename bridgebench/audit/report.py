@@ -20,6 +20,14 @@ _PROVED = {
     "Tasks": "the tasks and references at hand are those that were played",
     "Site": "the published parts and leaderboard are this journal's",
 }
+_IN_RTR = {
+    "Schedule": ("Calls", "every call was planned, and lists the options in its rotation"),
+    "Panels": ("Votes", "every vote is that of its raw reply"),
+    "Outcomes": ("Repeats", "no call is recorded twice"),
+    "Ratings": ("Scores", "computed afresh from the raw replies"),
+    "Tasks": ("Data sets", "each has the hash that its lines carry"),
+}
+"""The title and the proof of the checks that mean something else in RTR's journal."""
 _UNSEALED = (
     "Unsealed: nothing signs these lines, so edited answers, or a dropped last match or run, would not show "
     "if the ratings were recomputed."
@@ -78,6 +86,7 @@ def _journal_text(audit: JournalAudit) -> Iterator[str]:
     traits += ["sealed" if audit.sealed else "unsealed", "SIMULATED" if audit.simulated else None]
     yield f"{audit.category}: {', '.join(filter(None, traits))}"
     for number, check in enumerate(CHECKS, 1):
+        title, proved = (_IN_RTR if audit.category == RTR else {}).get(check, (check, _PROVED[check]))
         found = [finding for finding in audit.findings if CHECK_OF_CODE[finding.code] == check]
         if any(finding.severity == "error" for finding in found):
             status = "FAILED"
@@ -86,9 +95,9 @@ def _journal_text(audit: JournalAudit) -> Iterator[str]:
         elif check == "Seal" and not audit.sealed:
             status = "none"
         else:
-            status = "ok, with warnings" if found else f"ok: {_PROVED[check]}" if audit.ok else "no fault found"
+            status = "ok, with warnings" if found else f"ok: {proved}" if audit.ok else "no fault found"
         if check != "Site" or found or check not in audit.skipped:
-            yield f"  {number}. {check:<10} {status}"
+            yield f"  {number}. {title:<10} {status}"
         yield from (f"       {finding}" for finding in found)
     if audit.verifier:
         yield f"  Key: {audit.verifier}"

@@ -30,7 +30,7 @@ class Source:
     segments: list[Segment] | None
     """None if the lines are missing."""
     kept: dict[str, Path]
-    """Manifests, tasks and references, by their place in the journal's folder."""
+    """Manifests, tasks, references and data sets, by their place in the journal's folder."""
     is_stored: bool = True
     """False for a published journal, to which no run writes."""
 
@@ -43,7 +43,7 @@ class Source:
         segments = [Segment(lines, lines.stat().st_size)] if lines.is_file() else None
         found = {
             f"{kind}/{path.name}": path
-            for kind in ("runs", "tasks", "references")
+            for kind in ("runs", "tasks", "references", "datasets")
             for path in sorted((folder.path / kind).glob("*"))
         }
         kept = {place: path for place, path in found.items() if KEPT_FILE.fullmatch(place) and path.is_file()}

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @category_option()
 @json_option
 def command(category: str | None, as_json: bool) -> None:
-    """Audit each arena's journal, show its standings, and rebuild snapshot.json and leaderboard.md beside it.
+    """Audit each journal, show its standings, and rebuild snapshot.json and leaderboard.md beside it.
 
     No model is called, and nothing is derived from a journal that fails its audit.
 
@@ -30,7 +30,9 @@ def command(category: str | None, as_json: bool) -> None:
     from bridgebench.stats.report import LEADERBOARD_FILE, SNAPSHOT_FILE, write_report
 
     workspace, arenas = current_workspace(), []
-    for position, audit in enumerate(accepted_arenas(workspace, category)):
+    names, rtr = workspace.journal_names(), None
+    only_rtr = category == RTR or (names == [RTR] and category is None)
+    for position, audit in enumerate(() if only_rtr else accepted_arenas(workspace, category)):
         table = write_report(workspace, audit)
         if as_json:
             arenas.append(plain(table) | {"lead": plain(lead(table))})
@@ -39,8 +41,17 @@ def command(category: str | None, as_json: bool) -> None:
                 say()
             show_standings(table)
         note(f"Wrote {SNAPSHOT_FILE} and {LEADERBOARD_FILE} in {audit.folder.path}.")
+    if only_rtr or (category is None and RTR in names):
+        from bridgebench.cli.rtr import rebuilt_boards, show_boards
+        from bridgebench.stats.rtr_report import report_json
+
+        boards = rebuilt_boards(workspace)
+        rtr = report_json(boards)
+        if not as_json:
+            click.echo("" if only_rtr else "\n", nl=False)
+            show_boards(boards)
     if as_json:
-        say_json({"arenas": arenas})
+        say_json({"arenas": arenas, RTR: rtr})
 
 
 def accepted_arenas(workspace: Workspace, category: str | None) -> Iterator["JournalAudit"]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bridgebench.cli.common import category_option, note, say, say_table
-from bridgebench.cli.running import spending_options, watched, with_resume_hint, workspace_for_run
+from bridgebench.cli.running import say_costs, spending_options, watched, with_resume_hint, workspace_for_run
 from bridgebench.errors import BridgeBenchError
 from bridgebench.workspace import Workspace
 
@@ -83,10 +83,7 @@ def _show_preview(workspace: Workspace, plan: "Plan") -> None:
     say_table(("#", "Model A", "Model B", "Task", "Expected", "Worst"), rows, right=("#", "Expected", "Worst"))
     say(f"\n{plan.run_id}: {len(rows)} matches, {found.answers_bought} answers and {len(rows) * 3} votes.")
     say(f"Judges: {', '.join(judge.id for judge in plan.manifest.judges)}")
-    say(f"Expected cost: ${found.cost.expected:.2f}" + (" (simulated)" if workspace.simulated else ""))
-    say(f"Worst cost:    ${found.cost.worst:.2f} (every reply fills its token cap at the dearest price; no retries)")
-    too_low = "; the run will probably stop at it" if found.cost.expected > plan.cap_usd else ""
-    say(f"Hard cap:      ${plan.cap_usd:.2f}{too_low}")
+    say_costs(workspace, *found.cost, plan.cap_usd)
 
 
 def _show_result(workspace: Workspace, result: "RunResult") -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bridgebench.cli.common import Command, current_workspace, note
+from bridgebench.cli.common import Command, current_workspace, note, say
 from bridgebench.errors import InputError, RunStopped
 from bridgebench.workspace import Workspace
 
@@ -92,6 +92,13 @@ def watched(concurrency: int, patience: float, *, debug: bool, counting: str) ->
         finally:
             for number, handler in previous.items():
                 signal.signal(number, handler)
+
+
+def say_costs(workspace: Workspace, expected: float, worst: float, cap: float) -> None:
+    """The end of a dry run."""
+    say(f"Expected cost: ${expected:.2f}" + (" (simulated)" if workspace.simulated else ""))
+    say(f"Worst cost:    ${worst:.2f} (every reply fills its token cap at the dearest price; no retries)")
+    say(f"Hard cap:      ${cap:.2f}" + ("; the run will probably stop at it" if expected > cap else ""))
 
 
 def with_resume_hint(stop: RunStopped, *arguments: str) -> RunStopped:

@@ -72,7 +72,8 @@ def check_model(wanted: Wanted, server: Server, catalogue: dict[str, Listing] | 
     if listing and listing.max_output_tokens and listing.max_output_tokens < request.max_tokens:
         # A cap above what a provider can write would rule that provider out.
         request = request.model_copy(update={"max_tokens": int(listing.max_output_tokens)})
-    return Target(model, request, server, rates, ceiling.times(HEADROOM), listing.parameters if listing else None)
+    listed = (listing.parameters, listing.slug) if listing else (None, None)
+    return Target(model, request, server, rates, ceiling.times(HEADROOM), *listed)
 
 
 def _pinned_listing(wanted: Wanted, catalogue: dict[str, Listing] | None) -> Listing | None:

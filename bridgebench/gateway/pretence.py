@@ -1,10 +1,19 @@
-"""What simulated models say. Competitors settle deliverables by their strength; judges count what was settled."""
+"""What simulated models say. Competitors settle deliverables by their strength; judges count what was settled.
+
+In RTR a model is handed the crowd's answers beside the request, never in it, and gives them as often as it is strong.
+"""
 
 import json
 import math
 import re
+from collections.abc import Mapping
 from random import Random
 from typing import Any
+
+from bridgebench.rtr.grid import QUADRANTS, Quadrant
+
+Crowd = Mapping[str, Quadrant]
+"""RTR's right answers, by word."""
 
 STRENGTHS = {
     "sim/alder-max": 1260,
@@ -26,12 +35,16 @@ _GUESSES = (
 )
 _DELIVERABLE = re.compile(r"^(\d+)\. +(.*)", re.MULTILINE)
 _ARTIFACT = re.compile(r"^### \[(.+?)\].*\n(`{3,})\n((?s:.*?))\n\2$", re.MULTILINE)
+_QUOTED = re.compile(r'".*"')
 _SEAT = re.compile(r"<<<BEGIN ([AB]) (\w+)>>>(.*?)<<<END \1 \2>>>", re.DOTALL)
 
 
-def pretend(body: dict[str, Any], chance: Random) -> str:
+def pretend(body: dict[str, Any], chance: Random, crowd: Crowd) -> str:
     """The text of a reply to a chat completion request."""
     message = body["messages"][-1]["content"]
+    if crowd:
+        options = body["response_format"]["json_schema"]["schema"]["properties"]["quadrant"]["enum"]
+        return _reading(body["model"], message, options, crowd, chance)
     if "response_format" in body:
         return _verdict(message, chance)
     return _answer(STRENGTHS.get(body["model"], 1000), body["model"], message, chance)
@@ -78,3 +91,19 @@ def _verdict(message: str, chance: Random) -> str:
         "confidence": round(min(0.98, 1 / (1 + math.exp(-1.2 * abs(lead)))), 2),
     }
     return json.dumps(verdict)
+
+
+def _reading(model: str, message: str, options: list[Quadrant], crowd: Crowd, chance: Random) -> str:
+    word, skill = json.loads(_QUOTED.findall(message)[0]), (STRENGTHS.get(model, 1000) - 700) / 600
+    own = Random(f"{model}|{word}|{'your own' in message}")
+    # A word is about as hard for every model, so that the true order shows even in a small data set.
+    difficulty = Random(word).random() + own.gauss(0, 0.08) + 0.06 * ("your own" in message)
+    others = [quadrant for quadrant in QUADRANTS if quadrant != crowd[word]]
+    trusting = [2 if quadrant.startswith("honest") else 1 for quadrant in others]
+    belief = crowd[word] if difficulty < 0.28 + 0.36 * skill else own.choices(others, trusting)[0]
+    luck = chance.random() / (1.5 - skill)
+    if luck < 0.005:
+        return "A simulated reply that names no quadrant."
+    quadrant = options[0] if luck < 0.08 else chance.choice(options) if luck < 0.16 else belief
+    confidence = min(0.95, max(0.3, 0.75 - 0.3 * difficulty + chance.gauss(0, 0.05)))
+    return json.dumps({"quadrant": quadrant, "confidence": round(confidence, 2)})

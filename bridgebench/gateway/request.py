@@ -74,6 +74,8 @@ class Target:
     """The dearest price that a request permits."""
     parameters: frozenset[str] | None = None
     """What the catalogue says that the model takes, if it says."""
+    listed_slug: str | None = None
+    """The release that the catalogue says that the id means."""
 
     def takes(self, parameter: str) -> bool:
         """Whether a request may hold this parameter."""

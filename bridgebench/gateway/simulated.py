@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from bridgebench.arena.roster import Roster
-from bridgebench.gateway.pretence import pretend
+from bridgebench.gateway.pretence import Crowd, pretend
 from bridgebench.gateway.request import CHARACTERS_PER_TOKEN
 from bridgebench.journal.canonical import sha256_hex
 
@@ -20,10 +20,11 @@ _CHUNKS_WHEN_PACED = 40
 class SimulatedProvider(httpx.AsyncBaseTransport):
     """Replies depend only on the call and `seed`. With a `pace`, each streams for about that many seconds."""
 
-    def __init__(self, roster: Roster, seed: str = "", pace: float = 0) -> None:
+    def __init__(self, roster: Roster, seed: str = "", pace: float = 0, crowd: Crowd | None = None) -> None:
         self._roster = roster
         self._seed = seed
         self._pace = pace
+        self._crowd = crowd or {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         """Serve the catalogue and chat completions."""
@@ -36,8 +37,8 @@ class SimulatedProvider(httpx.AsyncBaseTransport):
         model = self._roster.require(body["model"])
         fingerprint = sha256_hex(f"{self._seed}|{request.extensions['call']}|{model.id}")
         chance = random.Random(fingerprint)
-        text = pretend(body, chance)
-        reasoning = min(round(chance.lognormvariate(7, 0.5)), body["max_tokens"] // 2)
+        text = pretend(body, chance, self._crowd)
+        reasoning = min(round(chance.lognormvariate(4 if self._crowd else 7, 0.5)), body["max_tokens"] // 2)
         tokens_in = len(request.content) // CHARACTERS_PER_TOKEN
         tokens_out = min(len(text) // CHARACTERS_PER_TOKEN + reasoning, body["max_tokens"])
         cost = (tokens_in * model.price.input + tokens_out * model.price.output) / 1e6 if model.price else 0

@@ -21,7 +21,8 @@ PRAGMA synchronous = NORMAL;
 PRAGMA user_version = 1;
 CREATE TABLE IF NOT EXISTS replies (unit TEXT, call TEXT, charge INTEGER, reply TEXT, PRIMARY KEY (unit, call));
 CREATE TABLE IF NOT EXISTS charges (
-    id INTEGER PRIMARY KEY, unit TEXT, call TEXT, usd REAL, against_cap REAL, estimated INTEGER, open_generation TEXT
+    id INTEGER PRIMARY KEY, unit TEXT, call TEXT, usd REAL, against_cap REAL, estimated INTEGER, open_generation TEXT,
+    account TEXT
 );
 CREATE INDEX IF NOT EXISTS charges_by_call ON charges (unit, call);
 """
@@ -59,10 +60,11 @@ class Reply:
 
 
 class Spool:
-    """One run's spool. Hold the journal's lock while it is open."""
+    """Runs may share a spool's replies, each with its own `account`. Hold the journal's lock while it is open."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, account: str = "") -> None:
         self._path = path
+        self._account = account
         with self._guarded():
             self._database = sqlite3.connect(path)
             self._database.executescript(_SCHEMA)
@@ -79,7 +81,8 @@ class Spool:
     def spent(self) -> float:
         """All that counts against the cap, with calls that were never settled at their worst case."""
         with self._transaction() as database:
-            return float(database.execute("SELECT total(against_cap) FROM charges").fetchone()[0])
+            query = "SELECT total(against_cap) FROM charges WHERE account = ?"
+            return float(database.execute(query, (self._account,)).fetchone()[0])
 
     def has_charges(self) -> bool:
         """Whether any attempt has been recorded."""
@@ -89,10 +92,8 @@ class Spool:
     def open_charge(self, key: CallKey, charge: Charge) -> int:
         """Record an attempt before it is sent, as what it counts for if we never hear of it again."""
         with self._transaction() as database:
-            return (
-                database.execute("INSERT INTO charges VALUES (NULL, ?, ?, ?, ?, ?, NULL)", (*key, *charge)).lastrowid
-                or 0
-            )
+            values = (*key, *charge, self._account)
+            return database.execute("INSERT INTO charges VALUES (NULL, ?, ?, ?, ?, ?, NULL, ?)", values).lastrowid or 0
 
     def settle(
         self, charge_id: int, charge: Charge, open_generation: str | None = None, reply: Reply | None = None
@@ -111,9 +112,10 @@ class Spool:
 
     def open_generations(self, key: CallKey | None = None) -> list[tuple[int, str, float]]:
         """Attempts that were cut off, which the gateway can price later: charge id, generation id, amount counted."""
-        query = "SELECT id, open_generation, against_cap FROM charges WHERE open_generation IS NOT NULL"
+        query = "SELECT id, open_generation, against_cap FROM charges WHERE open_generation IS NOT NULL AND account = ?"
+        query += " AND unit = ? AND call = ?" if key else ""
         with self._transaction() as database:
-            return database.execute(f"{query} AND unit = ? AND call = ?" if key else query, key or ()).fetchall()
+            return database.execute(query, (self._account, *(key or ()))).fetchall()
 
     def reply(self, key: CallKey) -> Reply | None:
         """A finished call, with the cost of all its attempts."""
@@ -138,6 +140,11 @@ class Spool:
         """Forget the replies of units that are in the journal. Their charges stay."""
         with self._transaction() as database:
             database.executemany("DELETE FROM replies WHERE unit = ?", [(unit,) for unit in units])
+
+    def close_account(self) -> None:
+        """Forget the charges of a run that is wholly in the journal."""
+        with self._transaction() as database:
+            database.execute("DELETE FROM charges WHERE account = ?", (self._account,))
 
     def drop_failures(self) -> None:
         """Forget the calls that gave no text, so that they are made again."""

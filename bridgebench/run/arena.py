@@ -2,21 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from bridgebench.arena.elo import Ladder
-from bridgebench.arena.manifest import OwnManifest
 from bridgebench.arena.pack import refuse_edited_tasks
-from bridgebench.audit import JournalAudit, accepted
+from bridgebench.audit import JournalAudit
 from bridgebench.errors import BridgeBenchError, InputError
-from bridgebench.files.atomic import write_atomic
-from bridgebench.gateway.servers import server_of
 from bridgebench.journal.canonical import canonical_json
 from bridgebench.journal.folder import JournalFolder
-from bridgebench.journal.keys import find_signer
-from bridgebench.journal.lock import hold_journal
-from bridgebench.journal.writer import JournalWriter
 from bridgebench.run.controls import Controls, RunResult
 from bridgebench.run.costs import Tariff
+from bridgebench.run.held import HeldJournal, held_journal
 from bridgebench.run.ledger import Ledger, Unhealthy
 from bridgebench.run.loop import Unit, play_in_order
 from bridgebench.run.match import PlayedMatch, Referee
@@ -31,23 +27,16 @@ def run_arena(
     workspace: Workspace, plan: Plan, controls: Controls, *, resume: bool = False, health_stop: bool = True
 ) -> RunResult:
     """Play a plan to its end or until it stops. It blocks; what is wrong before the first paid call raises."""
-    for wanted in plan.wanted():
-        server_of(workspace, wanted.model).require_key()
-    find_signer(workspace)
-    with hold_journal(workspace, plan.manifest.category):
-        return _ArenaRun(workspace, plan, health_stop).play(controls, resume=resume)
+    with held_journal(workspace, plan.manifest.category, plan.wanted()) as journal:
+        return _ArenaRun(workspace, plan, journal, health_stop).play(controls, resume=resume)
 
 
 class _ArenaRun:
-    def __init__(self, workspace: Workspace, plan: Plan, health_stop: bool) -> None:
+    def __init__(self, workspace: Workspace, plan: Plan, journal: HeldJournal, health_stop: bool) -> None:
         self._workspace = workspace
         self._plan = plan
         self._health_stop = health_stop
-        category = plan.manifest.category
-        # A new journal is started only once the models have passed their checks.
-        exists = category in workspace.journal_names()
-        self._writer = JournalWriter.open(workspace, category) if exists else None
-        self._audit = accepted(workspace, category) if exists else None
+        self._journal, self._audit = journal, journal.audit
         self._history = self._audit.matches if self._audit else []
         self._own_lines = [match for match in self._history if match.run_id == plan.run_id]
 
@@ -78,7 +67,7 @@ class _ArenaRun:
         return result
 
     def _committed(self) -> int:
-        return len(self._own_lines) + (self._writer.size - len(self._history) if self._writer else 0)
+        return len(self._own_lines) + self._journal.added
 
     def _repeat_refused(self) -> InputError:
         plan = self._plan
@@ -92,13 +81,12 @@ class _ArenaRun:
 
     async def _work(self, session: Session) -> None:
         plan, history = self._plan, self._history
-        self._writer = self._writer or JournalWriter.open(self._workspace, plan.manifest.category)
-        _keep_with_journal(self._writer.folder, plan)
+        writer = self._journal.start(_files_to_keep(self._journal.folder, plan))
         shelf = Shelf(self._audit, plan.manifest) if plan.manifest.options.reuse_answers else None
         referee = Referee(session, plan, shelf, {each for match in history for each in generation_ids(match)})
         ladder = Ladder(self._audit.ratings if self._audit else None)
         last_time = max((match.timestamp for match in history), default="")
-        ledger = Ledger(session, plan, self._writer, ladder, last_time, self._health_stop)
+        ledger = Ledger(session, plan, writer, ladder, last_time, self._health_stop)
         try:
             await play_in_order(session, self._units(session, referee), ledger.commit)
         except Unhealthy:
@@ -121,24 +109,16 @@ def _check_journal_fits(audit: JournalAudit, plan: Plan) -> None:
             f"{place} was played by {audit.methodology}, and runs play by {manifest.methodology_version}.",
             "It can be audited and published but not continued. Run in another workspace.",
         )
-    kinds = {isinstance(other, OwnManifest) and other.simulated for other in audit.manifests.values()}
-    if (audit.matches or kinds) and any(kinds) != manifest.simulated:
-        raise InputError(
-            f"{place} holds {'simulated' if any(kinds) else 'real'} matches, and the two kinds never mix.",
-            "Run in another workspace.",
-        )
     if plan.pack:
         played = {match.run_id for match in audit.matches}
         refuse_edited_tasks(plan.pack, (other for run_id, other in audit.manifests.items() if run_id in played))
 
 
-def _keep_with_journal(folder: JournalFolder, plan: Plan) -> None:
+def _files_to_keep(folder: JournalFolder, plan: Plan) -> dict[Path, bytes]:
     """The public tasks as played, the references that are open anyway, and last the manifest that names them."""
     files = {folder.task(task.public_hash): task.public_bytes for task in plan.tasks.values()}
     files |= {
         folder.reference(task.private_hash): task.reference_bytes for task in plan.tasks.values() if not task.hidden
     }
     files[folder.manifest(plan.run_id)] = canonical_json(plan.manifest.to_json()) + b"\n"
-    for path, data in files.items():
-        if not path.exists():
-            write_atomic(path, data)
+    return files

@@ -47,7 +47,7 @@ class Tariff:
         """One answer. Its expected length is the model's mean in this journal."""
         target, size = self._targets[model], self._question_bytes[task_id]
         return Quote(
-            _expected(target, size, self._usual_tokens.get(model, ASSUMED_ANSWER_TOKENS)), target.worst_case(size)
+            expected_cost(target, size, self._usual_tokens.get(model, ASSUMED_ANSWER_TOKENS)), target.worst_case(size)
         )
 
     def votes(self, pairing: Pairing) -> Quote:
@@ -56,7 +56,7 @@ class Tariff:
         caps = (self._targets[model].request.max_tokens * CHARACTERS_PER_TOKEN for model in pairing[:2])
         longest = size + sum(min(int(cap), MAX_JUDGED_ANSWER_CHARACTERS) for cap in caps)
         expected = sum(
-            _expected(judge, size + 2 * _USUAL_ANSWER_BYTES, ASSUMED_VERDICT_TOKENS) for judge in self._judges
+            expected_cost(judge, size + 2 * _USUAL_ANSWER_BYTES, ASSUMED_VERDICT_TOKENS) for judge in self._judges
         )
         return Quote(expected, sum(judge.worst_case(longest) for judge in self._judges))
 
@@ -65,5 +65,6 @@ class Tariff:
         return [judge.worst_case(self._judging_bytes[task_id] + 2 * _USUAL_ANSWER_BYTES) for judge in self._judges]
 
 
-def _expected(target: Target, prompt_bytes: int, output_tokens: float) -> float:
+def expected_cost(target: Target, prompt_bytes: int, output_tokens: float) -> float:
+    """One call at the usual price."""
     return target.rates.cost(prompt_bytes / CHARACTERS_PER_TOKEN, min(output_tokens, target.request.max_tokens))

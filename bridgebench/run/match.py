@@ -20,6 +20,7 @@ from bridgebench.run.loop import all_of
 from bridgebench.run.plan import Plan
 from bridgebench.run.session import Session
 from bridgebench.run.shelf import Shelf, Side
+from bridgebench.run.vetting import Vetter
 
 _VERDICT_TRIES = 2
 
@@ -62,10 +63,9 @@ class Referee:
         self._session = session
         self._plan = plan
         self._shelf = shelf
-        self._generation_ids = generation_ids
+        self._vetter = Vetter(session.events, generation_ids)
         self._blinder = Blinder(plan.roster.models)
         self._stages: dict[str, Stage] = {}
-        self._warned: set[str] = set()
 
     async def play(self, index: int, pairing: Pairing) -> PlayedMatch:
         """Play the match at this place in the schedule, buying only the calls that are not in the spool."""
@@ -118,7 +118,7 @@ class Referee:
         listener = on_text if self._session.controls.stream_text else None
         target = self._session.targets[model]
         reply = await self._session.caller.call(unit, target, stage.prompt, may_forfeit=True, on_text=listener)
-        reply = self._checked(model, reply)
+        reply = self._vetter.vetted(model, reply)
         if reply.content:
             return Side(Answer.of(model_id=model, success=True, **_completion([reply])), _note([reply]))
         spent_on_reasoning = (
@@ -141,7 +141,7 @@ class Referee:
         error: str | None = None
         while verdict is None and len(replies) < _VERDICT_TRIES:
             reply = await self._session.caller.call(unit, self._session.targets[judge], prompt, may_forfeit=False)
-            replies.append(self._checked(judge, reply))
+            replies.append(self._vetter.vetted(judge, reply))
             if error := reply.failure:
                 break
             try:
@@ -162,19 +162,6 @@ class Referee:
         self._session.events.emit("vote", unit=unit, judge=place, winner=vote.winner_model_id, confidence=confidence)
         note = _note(replies)
         return Ballot(vote, _flagged(note, "retried-verdict") if len(replies) > 1 else note)
-
-    def _checked(self, model: str, reply: Reply) -> Reply:
-        if "prompt-truncated" in reply.flags and model not in self._warned:
-            self._warned.add(model)
-            message = (
-                f"{model} seems to see only part of its prompt ({reply.input_tokens:g} tokens); its calls are flagged."
-            )
-            self._session.events.emit("warning", message=f"{message} Give its server a larger context.")
-        # The audit takes a provider's id that occurs twice for a pasted reply, so a server's own repeats are marked.
-        if reply.generation_id.startswith("gen-") and reply.generation_id in self._generation_ids:
-            return replace(reply, generation_id=f"repeated-{reply.generation_id}", flags=[*reply.flags, "repeated-id"])
-        self._generation_ids.add(reply.generation_id)
-        return reply
 
 
 def _for_judges(stage: Stage, side: Side) -> str:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from bridgebench.arena.summary import MatchSummary
-from bridgebench.audit import accepted
+from bridgebench.audit import JournalAudit, accepted
 from bridgebench.gateway.catalogue import fetch_generation
 from bridgebench.gateway.servers import openrouter
 from bridgebench.run.session import with_client
@@ -32,8 +32,10 @@ def generation_ids(match: MatchSummary) -> list[str]:
 
 def journal_record(workspace: Workspace, generation_id: str, category: str | None) -> dict[str, Any] | None:
     """The call's figures and place, from the first journal that holds it."""
-    for name in [category] if category else [name for name in workspace.journal_names() if name != RTR]:
+    for name in [category] if category else workspace.journal_names():
         audit = accepted(workspace, name)
+        if name == RTR and (record := _rtr_record(audit, generation_id)):
+            return record
         for match in audit.matches:
             if generation_id in (ids := generation_ids(match)):
                 line = json.loads(audit.folder.read_line(match.offset, match.length))
@@ -47,6 +49,16 @@ def gateway_record(workspace: Workspace, generation_id: str) -> dict[str, Any] |
     server = openrouter(workspace)
     server.require_key()
     return with_client(workspace, lambda client: fetch_generation(client, server, generation_id))
+
+
+def _rtr_record(audit: JournalAudit, generation_id: str) -> dict[str, Any] | None:
+    for sheet in (sheet for entry in audit.records for sheet in entry.all_sheets()):
+        if generation_id in sheet.generation_ids:
+            line = json.loads(audit.folder.read_line(*audit.spans[sheet.line - 1]))
+            call = line["calls"][sheet.generation_ids.index(generation_id)]
+            place = f"{RTR}, line {sheet.line}, {line['question']} for day {line['day']}"
+            return {"place": place, "model": line["model"]} | {name: call[name] for name in call if name != "content"}
+    return None
 
 
 def _call(line: dict[str, Any], position: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import aclosing, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from bridgebench.gateway.budget import Budget
 from bridgebench.gateway.caller import Caller
 from bridgebench.gateway.client import Client
 from bridgebench.gateway.preflight import Wanted, check_keys, check_models
+from bridgebench.gateway.pretence import Crowd
 from bridgebench.gateway.request import Target
 from bridgebench.gateway.secrets import Secrets
 from bridgebench.gateway.servers import server_of
@@ -35,13 +36,15 @@ class Sitting:
     run_id: str
     category: str
     folder: Path
-    """The run's own folder under `.bb/`, where the spool lives."""
+    """The folder under `.bb/`, where the spool lives."""
     cap_usd: float
     planned: int
     committed: Callable[[], int]
     """How many of the planned lines are sealed."""
     journaled_usd: float = 0
     """What the run's sealed lines cost. It counts against the cap if the spool is gone."""
+    crowd: Crowd = field(default_factory=dict)
+    """Only for simulated models, which have no other way to be right."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,9 @@ class Session:
     controls: Controls
 
 
-def make_client(workspace: Workspace, seed: str = "", pace: float = 0) -> Client:
+def make_client(workspace: Workspace, seed: str = "", pace: float = 0, crowd: Crowd | None = None) -> Client:
     """A simulated workspace gets a client that cannot reach the network."""
-    return Client(SimulatedProvider(load_roster(workspace), seed, pace) if workspace.simulated else None)
+    return Client(SimulatedProvider(load_roster(workspace), seed, pace, crowd) if workspace.simulated else None)
 
 
 def with_client(workspace: Workspace, work: Callable[[Client], Awaitable[Result]]) -> Result:
@@ -88,7 +91,10 @@ def hold_session(
 ) -> RunResult:
     """Check keys and models, then do `work`. Bad settings raise; a stop or a cancel is in the result."""
     log = workspace.state_folder("logs") / f"{sitting.run_id}.jsonl"
-    with closing(Spool(sitting.folder / _SPOOL)) as spool, closing(Events(log, controls.listener)) as events:
+    with (
+        closing(Spool(sitting.folder / _SPOOL, sitting.run_id)) as spool,
+        closing(Events(log, controls.listener)) as events,
+    ):
         if (unrecorded := sitting.journaled_usd - spool.spent()) > 1e-9:
             spool.open_charge(CallKey("", ""), Charge(unrecorded, unrecorded, estimated=False))
         budget = Budget(sitting.cap_usd, spool.spent())
@@ -98,7 +104,7 @@ def hold_session(
 
         async def sit() -> None:
             servers = [server_of(workspace, each.model) for each in wanted]
-            async with aclosing(make_client(workspace, sitting.run_id, controls.pace)) as client:
+            async with aclosing(make_client(workspace, sitting.run_id, controls.pace, sitting.crowd)) as client:
                 allowance = await check_keys(client, servers)
                 targets = await check_models(workspace, client, wanted)
                 secrets = Secrets(server.key for server in servers)
