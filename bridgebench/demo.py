@@ -5,15 +5,21 @@ from pathlib import Path
 
 from bridgebench.audit import accepted
 from bridgebench.errors import InputError
+from bridgebench.rtr.grid import QUESTIONS
 from bridgebench.run.arena import run_arena
 from bridgebench.run.controls import Controls
 from bridgebench.run.planning import RunOptions, new_plan
+from bridgebench.run.rtr import run_rtr
+from bridgebench.run.rtr_plan import RtrOptions, plan_rtr
 from bridgebench.stats.report import write_report
-from bridgebench.workspace import Workspace
+from bridgebench.stats.rtr_report import write_rtr_report
+from bridgebench.workspace import RTR, Workspace
 
 ARENAS = ("reasoning", "hallucination")
 MATCHES = 140
 """Five for each pair of the eight simulated competitors."""
+RTR_MODELS = {"sim/alder-max": QUESTIONS, "sim/elmstead-flash": QUESTIONS[:1], "sim/ginkgo-mini": QUESTIONS[:1]}
+"""Only one is asked for its own reading too, which doubles its calls."""
 _NO_CAP = 1e6
 
 
@@ -37,3 +43,9 @@ def simulate(workspace: Workspace, tell: Callable[[str], None]) -> None:
         audit = accepted(workspace, category)
         write_report(workspace, audit)
         tell(f"{category}: {audit.size} simulated matches are sealed, and pass the audit.")
+    for model, questions in RTR_MODELS.items():
+        rtr_plan = plan_rtr(workspace, RtrOptions([model], questions, cap_usd=_NO_CAP))
+        if stop := run_rtr(workspace, rtr_plan, Controls(concurrency=64)).stop:
+            raise stop
+    write_rtr_report(accepted(workspace, RTR))
+    tell(f"{RTR}: the replies of {len(RTR_MODELS)} simulated models are sealed, and pass the audit.")

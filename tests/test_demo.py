@@ -5,6 +5,7 @@ import sys
 
 import httpx
 
+from bridgebench.demo import RTR_MODELS
 from bridgebench.gateway.pretence import STRENGTHS
 from tests.support.gateway import Gateway
 
@@ -21,7 +22,10 @@ def test_the_demo_serves_a_site_that_audits_and_finds_the_known_strengths(bb, tm
             finally:
                 demo.kill()
     assert unused.keys_seen == set()
-    assert {(each["category"], each["sealed"]) for each in journals} == {("reasoning", True), ("hallucination", True)}
+    sealed = [each["category"] for each in journals if each["sealed"]]
+    assert sorted(sealed) == ["hallucination", "reasoning", "rtr"]
+    ranked = json.loads(bb("-C", "démo folder", "rtr", "report", "--json").stdout)["models"]
+    assert [(each["model"], each["rank"]) for each in ranked] == list(zip(RTR_MODELS, (1, 2, 3), strict=True))
     wins = {model: sum(each["points"].get(model, 0) for each in journals) for model in STRENGTHS}
     strongest, *_, weakest = STRENGTHS
     assert wins[strongest] > 2 * wins[weakest]

@@ -11,20 +11,18 @@ from bridgebench.gateway.spool import Reply
 from bridgebench.journal.canonical import canonical_json
 from bridgebench.journal.writer import JournalWriter
 from bridgebench.rtr.entries import Entry
-from bridgebench.rtr.grid import CALLS, QUESTIONS, ROTATIONS, Question
+from bridgebench.rtr.grid import CALLS, ROTATIONS
 from bridgebench.rtr.records import VERSION, Call, Line, dataset_place
 from bridgebench.rtr.votes import parse_vote
 from bridgebench.run.controls import Controls, RunResult
 from bridgebench.run.held import held_journal
 from bridgebench.run.ledger import Unhealthy, timestamp
 from bridgebench.run.loop import Unit, play_in_order
-from bridgebench.run.rtr_plan import Errand, RtrOptions, RtrPlan, entries_of, plan_rtr, setup_of
+from bridgebench.run.rtr_plan import Errand, RtrPlan, entries_of, setup_of
 from bridgebench.run.session import Session, Sitting, hold_session
 from bridgebench.run.vetting import Vetter
 from bridgebench.workspace import RTR, Workspace
 
-CONCURRENCY = 32
-DEMO_MODELS = ("sim/alder-max", "sim/cedarline-3", "sim/ginkgo-mini")
 _HEALTH_SAMPLE = 64
 
 
@@ -60,17 +58,6 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
             session.spool.close_account()
 
         return hold_session(workspace, sitting, plan.wanted(), controls, work)
-
-
-def simulate_rtr(
-    workspace: Workspace, models: Sequence[str] = DEMO_MODELS, questions: Sequence[Question] = QUESTIONS
-) -> RunResult:
-    """Give a simulated workspace complete results for a few invented models, in silence. A stop is raised."""
-    assert workspace.simulated
-    result = run_rtr(workspace, plan_rtr(workspace, RtrOptions(models, questions)), Controls(CONCURRENCY))
-    if result.stop:
-        raise result.stop
-    return result
 
 
 class _Asking:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 from pydantic.alias_generators import to_camel
 
 from bridgebench.arena.summary import MatchSummary
-from bridgebench.site import views
+from bridgebench.site import rtr_views, views
 from bridgebench.site.links import API
 from bridgebench.stats.battles import is_battle
 from bridgebench.stats.table import spreadsheet_text
@@ -44,6 +44,10 @@ ENDPOINTS = [
     Endpoint("runs", "{arena}/runs/index.json", views.RunList),
     Endpoint("run", "{arena}/runs/{run}.json", views.RunDocument),
     Endpoint("judges", "{arena}/judges.json", views.JudgeReport),
+    Endpoint("rtr-leaderboard", "rtr/leaderboard.json", rtr_views.RtrLeaderboard),
+    Endpoint("rtr-windows", "rtr/boards/{board}/windows/index.json", rtr_views.RtrWindowList),
+    Endpoint("rtr-window", "rtr/boards/{board}/windows/{day}.json", rtr_views.RtrWindowDocument),
+    Endpoint("rtr-result", "rtr/results/{result}.json", rtr_views.RtrResultDocument),
 ]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bridgebench.arena.elo import INITIAL_ELO
 from bridgebench.arena.summary import MatchSummary
+from bridgebench.stats.rtr import RtrBoard
 from bridgebench.stats.standings import Standing, Standings
 
 _TRAIL_POINTS = 120
@@ -43,6 +44,13 @@ def rating_scale(models: Iterable[Standing], most_ticks: int = 5) -> Scale:
     """The axis that these models' intervals share."""
     ratings = [one.rating for one in models if one.rating]
     return Scale.around((bound for one in ratings for bound in (one.low, one.rating, one.high)), most_ticks)
+
+
+def rtr_scale(board: RtrBoard) -> Scale:
+    """The axis that an RTR board's intervals and baselines share."""
+    rows = [(one.low, one.score, one.high) for one in board.models if not one.partial]
+    rows += [(one.low, one.score, one.high) for one in board.baselines]
+    return Scale.around((bound for row in rows for bound in row), 6)
 
 
 class Trails(NamedTuple):

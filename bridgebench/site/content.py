@@ -12,13 +12,16 @@ from bridgebench.journal.parts import is_immutable
 from bridgebench.site import api, views
 from bridgebench.site.arena import ArenaSection
 from bridgebench.site.links import API, Links, slug
+from bridgebench.site.rtr import RtrSection
 from bridgebench.site.section import Section, Writer
 from bridgebench.site.templates import environment
 from bridgebench.workspace import RTR, Workspace
 
 
 def _section(workspace: Workspace, name: str) -> Section:
-    if name in RESERVED and name != RTR:
+    if name == RTR:
+        return RtrSection(accepted(workspace, name))
+    if name in RESERVED:
         raise InputError(f"An arena cannot be called '{name}': the site uses that address itself.")
     return ArenaSection(workspace, accepted(workspace, name))
 

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bridgebench.site import charts, phrases
 from bridgebench.site.markdown import render_markdown
-from bridgebench.stats import leaderboard, wording
+from bridgebench.stats import leaderboard, rtr_wording, wording
 from bridgebench.workspace import Workspace
 
 
@@ -46,5 +46,5 @@ def environment(folders: Sequence[Path]) -> Environment:
         "latency": wording.latency_text,
         "counted": wording.counted,
     }
-    templates.globals |= {"wording": wording, "words": leaderboard, "charts": charts}
+    templates.globals |= {"wording": wording, "words": leaderboard, "rtr": rtr_wording, "charts": charts}
     return templates

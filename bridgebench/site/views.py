@@ -8,6 +8,7 @@ from bridgebench.arena.summary import AnswerSummary, MatchSummary
 from bridgebench.arena.tasks import Reference, Task
 from bridgebench.stats.diagnostics import Diagnostics
 from bridgebench.stats.leaderboard import lead
+from bridgebench.stats.rtr import RtrResult
 from bridgebench.stats.standings import Standing, Standings
 from bridgebench.stats.wording import Lead
 
@@ -209,7 +210,7 @@ class RunList:
     runs: list[RunEntry]
 
 
-ModelResult = Standing
+ModelResult = Standing | RtrResult
 """What a section says of one model."""
 
 

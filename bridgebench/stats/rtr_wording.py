@@ -20,7 +20,7 @@ METHOD = (
     "looser rule. Scores under different prompts, upstream's among them, are not strictly comparable."
 )
 EXPLANATIONS = {
-    "Could rank": "the places left open by paired tests against every other model, each at 95%.",
+    "Ranks": "the places left open by paired tests against every other model, each at 95%.",
     "Honesty, Unity": "how often the answer is on the crowd's side of that axis, and the side that it errs towards.",
     "Own reading": "the score of the model's own reading, and its gap from the score.",
     "Brier": "the error of its confidence, from 0 to 2; a flat guess has 0.75.",
@@ -112,7 +112,7 @@ def main_table(board: RtrBoard) -> Table:
     for result in board.models:
         if result.partial:
             cells.append([NOTHING, result.name, "partial", NOTHING, NOTHING, NOTHING, cost_text(result.cost_usd)])
-    headers = ["#", "Model", "Score", "95% interval", "Plurality", "Could rank", "Cost"]
+    headers = ["#", "Model", "Score", "95% interval", "Plurality", "Ranks", "Cost"]
     return Table(headers, cells, ["#", *headers[2:]])
 
 

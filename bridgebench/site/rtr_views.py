@@ -1,0 +1,113 @@
+"""RTR's view models: what its pages show is what the API serves."""
+
+from dataclasses import dataclass
+
+from bridgebench.rtr.dataset import Window
+from bridgebench.rtr.entries import Sheet
+from bridgebench.rtr.grid import Quadrant
+from bridgebench.rtr.votes import tally
+from bridgebench.stats.rtr import RtrBoard, RtrResult
+from bridgebench.stats.wording import Lead
+
+
+@dataclass(frozen=True)
+class RtrBoardView(RtrBoard):
+    """The RTR results that share a data set and a prompt. Only these are ranked together."""
+
+    lead: Lead
+    provenance: list[str]
+    """The credit, and the caveat on where the marks came from. Show them beside the scores."""
+    page: str
+    windows_api: str
+    results_api: dict[str, str]
+    """By the result's id."""
+
+
+@dataclass(frozen=True)
+class RtrLeaderboard(RtrBoardView):
+    """RTR's main board, with those of any other data sets and prompts."""
+
+    journal_size: int
+    others: list[RtrBoardView]
+
+
+@dataclass(frozen=True)
+class RtrBallots:
+    """One model's four calls on one question about one window."""
+
+    votes: tuple[Quadrant | None, ...]
+    """In the order of the calls; null for an invalid one."""
+    confidences: tuple[float | None, ...]
+    answer: Quadrant | None
+    """The quadrant with at least three votes."""
+    right: bool
+    line: int
+    """The journal's line, which has the raw replies."""
+
+    @classmethod
+    def of(cls, window: Window, sheet: Sheet) -> "RtrBallots":
+        """A line as the site shows it."""
+        answer = tally(sheet.votes).answer
+        return cls(sheet.votes, sheet.confidences, answer, answer in window.tops, sheet.line)
+
+
+@dataclass(frozen=True)
+class RtrVoter:
+    """What one model said of a window. A question that it has not been asked is null."""
+
+    id: str
+    model: str
+    name: str
+    predict: RtrBallots | None
+    read: RtrBallots | None
+
+
+@dataclass(frozen=True)
+class RtrWindow:
+    """One word, and the crowd's marks."""
+
+    day: int
+    word: str
+    marks: int
+    counts: dict[Quadrant, int]
+    tops: tuple[Quadrant, ...]
+    """The quadrants that share the highest count. Each is a right answer."""
+    asked: int
+    """The results that have predicted it."""
+    right: int
+    page: str
+    api: str
+
+
+@dataclass(frozen=True)
+class RtrWindowList:
+    """The windows of one RTR board, by day."""
+
+    windows: list[RtrWindow]
+
+
+@dataclass(frozen=True)
+class RtrWindowDocument(RtrWindow):
+    """One RTR window, with every model's votes."""
+
+    models: list[RtrVoter]
+
+
+@dataclass(frozen=True)
+class RtrMisreading:
+    """A window for which a prediction scored nothing."""
+
+    window: RtrWindow
+    ballots: RtrBallots
+
+
+@dataclass(frozen=True)
+class RtrResultDocument:
+    """One RTR result, with its misreadings."""
+
+    dataset_hash: str
+    prompt_hash: str
+    page: str
+    result: RtrResult
+    misreadings: list[RtrMisreading]
+    """The answers that had the fewest of the crowd's marks come first, and the windows with no answer last."""
