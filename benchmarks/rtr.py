@@ -93,9 +93,8 @@ def many_models(folder: Path) -> None:
     usage = min(run_bb(folder, "rtr", "report") for _ in range(3))
     plain = run_process([sys.executable, "-c", _PLAIN_PARSE], folder)
     print(f"Report on 50 models, audit included: {usage.seconds:.2f} s, {usage.megabytes:.0f} MB")
-    print(
-        f"  CPU: {usage.cpu_seconds:.2f} s, {usage.cpu_seconds / plain.cpu_seconds:.1f} x a plain json.loads of its lines"
-    )
+    ratio = usage.cpu_seconds / plain.cpu_seconds
+    print(f"  CPU: {usage.cpu_seconds:.2f} s, {ratio:.1f} x a plain json.loads of its lines")
 
 
 def main() -> None:

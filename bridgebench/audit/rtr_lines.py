@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from bridgebench.arena.fields import describe_misfit
 from bridgebench.audit.findings import Fault
+from bridgebench.audit.quick import read_quickly
 from bridgebench.rtr.grid import ROTATIONS, Question
 from bridgebench.rtr.records import Line
 from bridgebench.rtr.votes import parse_vote
@@ -29,7 +30,7 @@ class Facts(NamedTuple):
 def read_line(value: Any, _summaries: bool) -> tuple[Facts | None, list[Fault]]:
     """Check one line."""
     try:
-        line = Line.model_validate(value)
+        line = read_quickly(Line, value)
         datetime.fromisoformat(line.timestamp)
     except ValueError as error:
         problem = describe_misfit(error) if isinstance(error, ValidationError) else "timestamp is no real time"
