@@ -24,11 +24,11 @@ ARENAS = {
 
 
 @click.command()
-@click.option("--trials", default=1000, help="Journals for each arena and size of task effect; a tenth for triage.")
+@click.option("--trials", default=1000, help="Journals for each arena and size of task effect; fewer for triage.")
 def main(trials: int) -> None:
     headers = ["Arena", "Matches", "Too few", "Coverage", "Width", "Against the ideal", "Rank coverage", "False leader"]
     _show(headers, [_row(name, arena, trials) for name, arenas in ARENAS.items() for arena in arenas])
-    _show(["Planted", "Finding", *(f"{size:,} matches" for size in PANEL_SIZES)], _panel_rows(trials // 10))
+    _show(["Planted", "Finding", *(f"{size:,} matches" for size in PANEL_SIZES)], _panel_rows(trials // 25))
 
 
 def _row(name: str, arena: Arena, trials: int) -> list[str]:
@@ -67,9 +67,9 @@ def _panel_rows(trials: int) -> list[list[str]]:
         for faults, code, who in PLANTED
     ]
     for faults in (Faults(), Faults(better_is_longer=0.2)):
-        found = [counts(faults, size, 3 * trials) for size in PANEL_SIZES]
+        found = [counts(faults, size, 5 * trials) for size in PANEL_SIZES]
         for kind in ("judge", "panel", "task"):
-            rows.append([name(faults), f"any {kind}", *(f"{one[kind] / 3 / trials:.1%}" for one in found)])
+            rows.append([name(faults), f"any {kind}", *(f"{one[kind] / 5 / trials:.1%}" for one in found)])
     return rows
 
 

@@ -10,6 +10,8 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
+import jiter
+
 from bridgebench.errors import InputError
 from bridgebench.stats.columns import Columns, ColumnsNotFound, Layout, find_layout, plain_key
 
@@ -17,6 +19,7 @@ MAX_LINES_BEFORE_HEADER = 50
 MAX_LINE_CHARACTERS = 1 << 24
 MAX_JSON_CHARACTERS = 1 << 29
 _DELIMITERS = ",;\t|"
+_PLAIN_TYPES = {str, int, float, bool}
 _STARTS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
 Row = tuple[int, tuple[str, ...]]
@@ -123,6 +126,10 @@ def _json_document(start: str, stream: TextIO, name: str, columns: Columns) -> l
 
 def _parse(text: str, name: str, first_line: int) -> Any:
     try:
+        return jiter.from_json(text.encode())
+    except ValueError:
+        pass  # The slower parser takes lone surrogates, and says where a fault is.
+    try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{name}, line {first_line + error.lineno - 1}: not valid JSON ({error.msg}).") from None
@@ -148,10 +155,11 @@ def _objects(items: Iterator[tuple[int, Any]], unit: str, name: str, columns: Co
         for number, item in chain([first], items):
             try:
                 cells = pick(item)
-                "".join(cells)  # The quickest check that all are text.
             except (KeyError, TypeError):
+                cells = (None,)
+            if not _PLAIN_TYPES.issuperset(map(type, cells)):
                 cells = _as_text(checked(number, item), layout.names, f"{name}, {unit} {number}")
-            yield number, cells
+            yield number, tuple(map(str, cells))
 
     return Rows(layout, unit, rows())
 
