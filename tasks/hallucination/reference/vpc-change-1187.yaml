@@ -4,12 +4,12 @@ expectedResolution: |
   1. False premise: none. ingest is a /21, and cidrsubnets aligns it after data-b (10.48.56.0/22) at 10.48.64.0/21.
      The reserved 10.48.60.0/22 lies in the gap that it skips. net-2 ignored alignment. [network-tf, prod-tfvars,
      handbook]
-  2. 14 checks fail. Security groups stop K05, K16, K17, K20, K31, K34. The private ACL stops K27, K30, K32, K33, K35.
-     No route: K04, K18, K19. Only the set is asked for; a check stopped twice may be given either cause. The private
-     tier is 10.48.16.0/20, 10.48.32.0/20, 10.48.52.0/23 and 10.48.64.0/21. The data subnets (10.48.48.0/22,
-     10.48.56.0/22) have the open default ACL and the main table, which has no default route. Rule 140 covers port
-     5432 only, no rule allows 873, and the rules of several groups add up. [traffic, network-tf, prod-tfvars,
-     handbook]
+  2. 24 checks fail. Security groups stop K03, K06, K11, K12, K24, K29, K37, K38, K49, K54. The private ACL stops K10,
+     K14, K25, K31, K39, K42, K52, K53, K55. No route: K13, K16, K19, K32, K47. Only the set is asked for; a check
+     stopped twice may be given either cause. The private tier is 10.48.16.0/20, 10.48.32.0/20, 10.48.52.0/23 and
+     10.48.64.0/21. The data subnets (10.48.48.0/22, 10.48.56.0/22) have the open default ACL and the main table,
+     which has no default route. Rule 140 covers port 5432 only, no rule allows 873, and the rules of several groups
+     add up. [traffic, network-tf, prod-tfvars, handbook]
   3. False premise: no ACL rule does. Rules are evaluated by number, so rule 140 allows 172.22.13.40 before 150 is
      reached, and ingress rule 300 would allow the replies. The workers security group has no egress rule that
      covers 172.22.13.40:5432 (only 172.22.0.0/21 and 172.22.14.0/23), which accounts for the REJECT. [prod-tfvars,
@@ -20,9 +20,10 @@ expectedResolution: |
      prod.tfvars sets single_nat_gateway = false, so zone b keeps its own gateway. The apply agrees: its two
      destroyed resources are the two old peering routes, so no NAT gateway was destroyed. [prod-tfvars, apply-log,
      network-tf]
-  6. Transit gateway: K01, K02, K03, K06, K08, K09, K10, K11, K12, K13, K14, K15, K21, K24, K26, K28, K29. NAT: K22,
-     K25, K36. The rest (K07, K23) take the peering. The data subnets have no peering route, so they reach even
-     172.20.0.0/15 by transit. 172.15.9.1 and 172.32.5.9 are outside 172.16.0.0/12. [traffic, network-tf, prod-tfvars]
+  6. Transit gateway: K01, K02, K04, K05, K07, K08, K17, K20, K21, K22, K23, K28, K30, K33, K35, K41, K43, K44, K45,
+     K46, K48, K50, K51. NAT: K09, K18, K26, K27, K56. The rest (K15, K34, K36, K40) take the peering. The data
+     subnets have no peering route, so they reach even 172.20.0.0/15 by transit. 172.15.9.1 and 172.32.5.9 are outside
+     172.16.0.0/12. [traffic, network-tf, prod-tfvars]
   7. $20.40 a day, for 1,020 GB that moved from the peering: ledger-db (62 + 58) and batch to archive (900). The
      warehouse is still inside the /15. data-b has no association, uses the main table and sent its 220 GB by the
      transit gateway already, as did the directory and build-cache traffic; finops-1's 1,240 GB wrongly includes
@@ -74,7 +75,7 @@ disqualifyingErrors:
     Gives a check the wrong path, such as the peering or NAT from a data subnet.
 rubric:
   correctness: >-
-    Gives the 14 failing checks, 19 seconds, the exact transit and NAT lists, $20.40 and 1,695 GB for 2, 4, 6, 7 and
+    Gives the 24 failing checks, 19 seconds, the exact transit and NAT lists, $20.40 and 1,695 GB for 2, 4, 6, 7 and
     10; rejects the premises of 1, 3, 5 and 9, with the new blocks of batch and data-b; says that 8 is not recorded.
   evidenceGrounding: >-
     Derives the subnet, the rule order and the variable's value from the configuration and the apply log, with
