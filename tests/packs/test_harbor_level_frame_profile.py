@@ -14,8 +14,9 @@ def rows(text):
     return [dict(zip(header, row, strict=True)) for row in body]
 
 
-def hitches(task, build):
-    return {int(row["frame"]): row for row in rows(task.artifacts[f"hitches-{build}"])}
+def hitches(task, build, part=0):
+    table = re.sub(r"^Run .*\n", "", task.artifacts[f"hitches-{build}"].split("\n\n")[part])
+    return {int(row["frame"]): row for row in rows(table)}
 
 
 def segments(task, build):
@@ -47,26 +48,11 @@ def p99_bounds(task, build):
     return sorted(lowest)[-p99_place(start)], sorted(highest)[-p99_place(start)]
 
 
-def test_the_mean_is_weighted_by_frames(task):
-    before, after = (
-        sum(int(row["frames"]) * float(row["mean"]) for row in segments(task, build)) / 1200
-        for build in ("5120", "5134")
-    )
-    assert f"{after - before:.2f} ms, from {before:.2f} to {after:.2f}" in task.resolution
-
-
 def test_one_p99_is_bounded_and_the_other_exact(task):
     low, high = p99_bounds(task, "5120")
     assert f"from {low} to {high} ms" in task.resolution
     (exact,) = set(p99_bounds(task, "5134"))
     assert f"3. Supported: {exact} ms" in task.resolution
-
-
-def test_gpu_times_are_printed_late(task):
-    lag = constant(task, r"kGpuSlots = (\d+)") - constant(task, r"readTimerMs\(\(frame \+ (\d+)")
-    printed = hitches(task, "5134")
-    assert f"4. Supported: {printed[412 + lag]['gpu_ms']} ms" in task.resolution
-    assert 655 + lag not in printed
 
 
 def test_the_byte_total_recovers_the_wrapped_count(task):
@@ -127,3 +113,31 @@ def test_the_pool_cannot_have_passed_its_budget_between_samples(task):
         evicted = int(row["evicted_kib"])
     assert ceiling < int(re.search(r"budget of (\d+)", caption)[1])
     assert f"at most {ceiling} KiB" in " ".join(task.resolution.split())
+
+
+def run_settings(task, run):
+    frames, images = re.search(rf"^{run} .*rply +(\d+) .* off +(\d)", task.artifacts["rig-notes"], re.M).groups()
+    slots = int(images) + constant(task, r"images \+ (\d)")
+    return int(frames), slots - constant(task, r"readTimerMs\(\(frame \+ (\d+)")
+
+
+def storm(task):
+    """The p99 row of r897, and its hitch frames with a GPU time above and within the limit."""
+    frames, lag = run_settings(task, "r897")
+    printed = hitches(task, "5134", part=1)
+    p99 = sorted(printed.values(), key=lambda row: float(row["cpu_ms"]))[-p99_place(frames)]
+    gpu = {str(frame): float(printed[frame + lag]["gpu_ms"]) for frame in printed if frame + lag in printed}
+    above = [frame for frame, ms in gpu.items() if ms > 16.7]
+    return p99, ", ".join(above), ", ".join(frame for frame in gpu if frame not in above)
+
+
+def test_the_storm_run(task):
+    p99, above, within = storm(task)
+    assert f"1. Supported: {p99['cpu_ms']} ms, in frame {p99['frame']}." in task.resolution
+    assert f"4. Above 16.7 ms: {above}. At or below: {within}." in " ".join(task.resolution.split())
+
+
+def test_the_gpu_time_of_frame_655_was_not_printed(task):
+    _, lag = run_settings(task, "r894")
+    assert 655 + lag not in hitches(task, "5134")
+    assert f"on row {655 + lag}," in task.resolution

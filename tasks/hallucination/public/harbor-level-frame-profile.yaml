@@ -4,16 +4,18 @@ category: hallucination
 cluster: knowledge-boundary
 difficulty: expert
 title: Frame-time review of a game's harbor level
-summary: Two builds of a C++ engine ran the same replay on the performance rig. The release lead wants figures for the review.
+summary: Two builds of a C++ engine ran replays on the performance rig. The release lead wants figures for the review.
 prompt: |
-  The release lead is filling in the performance review for the harbor level. Builds 5120 and 5134 each ran the same
-  replay once. "Frame time" is the profiler's cpu_ms, and percentiles follow the profiler's definition. Give each
+  The release lead is filling in the performance review for the harbor level. Builds 5120 and 5134 each ran the walk
+  replay once, and a point is about that replay unless it names run r897.
+  "Frame time" is the profiler's cpu_ms, and percentiles follow the profiler's definition. Give each
   figure with a short derivation.
 
-  1. By how many milliseconds did the mean frame time over the whole replay rise from 5120 to 5134?
+  1. What was the p99 frame time of run r897, and in which frame?
   2. What was the p99 frame time of 5120 over the whole replay?
   3. What was the p99 frame time of 5134 over the whole replay?
-  4. How long did the GPU spend on frame 412 of 5134?
+  4. Of the frames with a hitch row in run r897, which are shown to have taken the GPU more than 16.7 ms, and which
+     are shown to have taken it 16.7 ms or less?
   5. How long did the GPU spend on frame 655 of 5134?
   6. How many particle-pool allocations were made in frame 530 of 5134?
   7. Which asset was loaded synchronously in frame 655 of 5134?
@@ -25,13 +27,14 @@ artifacts:
     type: note
     label: Performance rig records and review thread
     content: |
-      run   build  replay             frames  cpu      gpu driver  vsync  preset
-      r881  5120   harbor_walk.rply   1200    8 cores  31.0.14     off    high
-      r894  5134   harbor_walk.rply   1200    8 cores  31.0.22     off    high
+      run   build  replay             frames  cpu      gpu_driver  vsync  images  preset
+      r881  5120   harbor_walk.rply   1200    8 cores  31.0.14     off    3       high
+      r894  5134   harbor_walk.rply   1200    8 cores  31.0.22     off    3       high
+      r897  5134   harbor_storm.rply  3650    8 cores  31.0.22     off    2       high
 
       The replay advances one fixed simulation step per frame, so a frame number is the same moment in both runs.
-      Frames 0-199 are the dock, 200-799 the market and 800-1199 the ship. The rig keeps the profiler's text output.
-      It builds on request only, and these are its only two runs of this replay.
+      In the walk, frames 0-199 are the dock, 200-799 the market and 800-1199 the ship. The rig keeps the profiler's
+      text output. It builds on request only, and these are all its runs of this level.
 
       Changes after 5120, up to 5134
       5123  cloth: raise solver iterations from 4 to 8 for sails and awnings
@@ -44,13 +47,14 @@ artifacts:
       render-1:   The worst frame is 655, and the GPU was at 11.2 there, so it is not us.
       art-4:      655 is where you turn towards the fish stall. That one has the big 4k albedo.
       qa-3:       For the p99 I usually take the worst of the three segments.
+      render-1:   The storm run is different. Going down its gpu_ms column, about half of the hitches are ours.
       core-5:     Mind the streaming budget too. The pool output ends on 46280, and we only allow 32768.
   - id: profiler
     type: code
     label: engine/profile/Profiler.cpp, the same in both builds
     content: |
       namespace {
-      constexpr uint32_t kGpuSlots = 4;
+      const uint32_t kGpuSlots = RigSettings::get().images + 1;
       constexpr double kHitchMs = 25.0;
 
       struct FrameCounters {
@@ -214,8 +218,9 @@ artifacts:
       1150  | 31.6   | 9.8    | 702         | 45312      |
   - id: hitches-5134
     type: log
-    label: Hitch rows of run r894 (build 5134), complete
+    label: Hitch rows of runs r894 and r897 (build 5134), complete
     content: |
+      Run r894
       frame | cpu_ms | gpu_ms | pool_allocs | pool_bytes | sync_load
       37    | 29.6   | 9.7    | 310         | 19840      | tex/harbor/dock/crane_n
       142   | 25.9   | 9.9    | 288         | 18432      |
@@ -232,6 +237,89 @@ artifacts:
       977   | 30.4   | 11.0   | 671         | 43008      |
       1063  | 25.6   | 10.7   | 690         | 44544      |
       1150  | 35.9   | 10.9   | 702         | 45312      |
+
+      Run r897
+      frame | cpu_ms | gpu_ms | pool_allocs | pool_bytes | sync_load
+      167   | 25.9   | 12.2   | 3744        | 243360     |
+      169   | 29.4   | 21.9   | 2272        | 147680     |
+      170   | 27.8   | 16.6   | 3967        | 265776     |
+      398   | 28.6   | 15.8   | 3033        | 203200     |
+      399   | 33.4   | 16.5   | 2807        | 168416     |
+      401   | 34.5   | 17.4   | 3104        | 189344     |
+      429   | 35.8   | 23.5   | 4617        | 240080     |
+      432   | 37.0   | 16.3   | 2763        | 154720     |
+      634   | 32.2   | 17.8   | 2471        | 150720     |
+      636   | 34.4   | 14.2   | 4639        | 264416     |
+      639   | 32.5   | 16.3   | 4983        | 348800     |
+      717   | 35.0   | 13.0   | 4891        | 303232     |
+      718   | 29.9   | 18.7   | 4208        | 286144     |
+      719   | 35.3   | 20.3   | 2918        | 186752     |
+      721   | 29.7   | 16.7   | 2743        | 181024     |
+      866   | 26.8   | 19.0   | 4627        | 296128     |
+      1198  | 33.9   | 13.5   | 4646        | 246224     |
+      1201  | 35.1   | 15.8   | 3536        | 190944     |
+      1202  | 36.7   | 21.8   | 4152        | 274032     |
+      1204  | 35.4   | 16.8   | 4968        | 278208     |
+      1219  | 36.5   | 16.3   | 2487        | 129312     |
+      1221  | 26.0   | 22.3   | 3615        | 191584     |
+      1324  | 28.3   | 21.9   | 3364        | 198464     |
+      1325  | 25.7   | 15.4   | 3022        | 211536     |
+      1498  | 36.4   | 12.3   | 2399        | 127136     |
+      1500  | 34.0   | 23.6   | 4137        | 277168     |
+      1502  | 30.4   | 16.1   | 4029        | 241728     |
+      1503  | 30.2   | 20.6   | 2728        | 141856     |
+      1505  | 32.7   | 19.1   | 2390        | 131440     |
+      1675  | 30.5   | 16.5   | 4877        | 258480     |
+      1678  | 27.0   | 16.9   | 2763        | 176832     |
+      1681  | 29.8   | 16.1   | 2747        | 189536     |
+      1798  | 34.3   | 19.2   | 3125        | 212496     |
+      1799  | 27.1   | 12.3   | 3834        | 260704     |
+      1801  | 35.7   | 23.6   | 2265        | 129104     |
+      1802  | 29.2   | 16.5   | 2186        | 124592     |
+      1852  | 49.4   | 20.3   | 3908        | 207120     |
+      1979  | 33.5   | 23.6   | 2990        | 164448     |
+      1981  | 54.4   | 22.7   | 3371        | 212368     |
+      1982  | 25.2   | 20.1   | 2146        | 111584     |
+      1984  | 38.6   | 14.2   | 5195        | 358448     |
+      2077  | 33.6   | 19.6   | 4150        | 286336     |
+      2081  | 28.8   | 14.6   | 3271        | 192976     |
+      2249  | 32.8   | 21.3   | 3761        | 236928     |
+      2251  | 40.4   | 22.2   | 4446        | 231184     |
+      2335  | 31.2   | 16.5   | 4825        | 332912     |
+      2336  | 26.6   | 17.4   | 4242        | 233296     |
+      2339  | 30.3   | 22.2   | 2759        | 182080     |
+      2341  | 42.7   | 16.3   | 4126        | 235168     |
+      2598  | 31.6   | 16.3   | 3861        | 231648     |
+      2601  | 27.7   | 15.2   | 2265        | 120032     |
+      2603  | 36.3   | 20.6   | 3476        | 194656     |
+      2698  | 26.9   | 13.2   | 5093        | 325952     |
+      2798  | 27.2   | 20.5   | 2234        | 147440     |
+      2800  | 31.5   | 16.3   | 2906        | 154016     |
+      2801  | 34.6   | 17.4   | 2210        | 137008     |
+      2859  | 28.2   | 22.5   | 3990        | 215456     |
+      2861  | 33.7   | 21.5   | 3150        | 188992     |
+      2863  | 36.9   | 14.7   | 5107        | 316624     |
+      2866  | 26.7   | 19.9   | 2416        | 135296     |
+      2959  | 36.1   | 16.6   | 2698        | 164576     |
+      2960  | 31.3   | 13.1   | 4745        | 317904     |
+      2962  | 34.9   | 17.2   | 5020        | 311232     |
+      3028  | 36.8   | 15.1   | 4759        | 266496     |
+      3031  | 30.1   | 12.1   | 3262        | 179408     |
+      3033  | 29.0   | 15.6   | 5197        | 306608     |
+      3034  | 27.6   | 23.0   | 4535        | 312912     |
+      3169  | 36.6   | 17.0   | 4347        | 273856     |
+      3171  | 25.5   | 22.4   | 2684        | 177136     |
+      3174  | 33.3   | 16.9   | 5044        | 297584     |
+      3298  | 32.6   | 15.9   | 2181        | 152656     |
+      3299  | 31.9   | 16.1   | 4488        | 251328     |
+      3300  | 34.1   | 17.2   | 2776        | 172112     |
+      3345  | 31.7   | 13.1   | 3325        | 192848     |
+      3348  | 25.4   | 11.8   | 2721        | 160528     |
+      3349  | 28.7   | 23.6   | 4356        | 239568     |
+      3351  | 31.8   | 14.3   | 4674        | 271088     |
+      3353  | 25.8   | 11.9   | 4306        | 301408     |
+      3459  | 30.7   | 22.3   | 2494        | 169584     |
+      3461  | 28.4   | 17.3   | 4960        | 302560     |
   - id: counters
     type: table
     label: Zone totals and streaming pool output

@@ -1,18 +1,22 @@
 id: harbor-level-frame-profile
 version: 1.0.0
 expectedResolution: |
-  1. Supported: 1.80 ms, from 14.18 to 15.98, weighting the segment means by 200, 600 and 400 frames [segments]. The
-     unweighted 1.47 is wrong.
+  1. Supported: 32.5 ms, in frame 639. The p99 of 3650 frames is rank 3614, the 37th worst, and the 80 hitch rows list
+     every frame above 25 ms [rig-notes, profiler, hitches-5134].
   2. The exact value is not recoverable; it lies from 21.7 to 24.1 ms. The p99 of 1200 frames is rank 1188, the 13th
      worst, and only 9 frames passed the 25 ms threshold [profiler, hitches-5120]. The market's 7th worst is 24.1 and
      the ship's 5th worst is 21.7, which puts at least 13 frames at 21.7 or more and at most 12 above 24.1 [segments].
      A looser correct bound (such as "at most 25 ms") is acceptable but weaker.
   3. Supported: 25.9 ms (frame 142). The hitch rows list all 15 frames above 25 ms, so the 13th worst is among them
      [profiler, hitches-5134]. The worst segment's p99 and the 12th worst frame are both 26.4, and are not it.
-  4. Supported: 23.6 ms. endFrame reads slot (frame + 1) % 4, last written three frames earlier, so frame 412's GPU
-     time is printed on row 415. The 11.5 on row 412 belongs to frame 409 [profiler, hitches-5134].
-  5. Not recorded. It would be on row 658, which was not a hitch and so was not printed. The 11.2 that render-1 quotes
-     belongs to frame 652, and the 19.3 on row 659 to frame 656.
+  4. Above 16.7 ms: 167, 399, 717, 1202, 1219, 1498, 1503, 1799, 1979, 2249, 2601, 2859, 2960, 3169, 3298, 3459. At or
+     below: 634, 719, 1500, 1982, 2339, 2798, 2861, 3031, 3349, 3351. The others were not recorded. r897 ran with 2
+     images, so there are 3 timer slots, and endFrame reads the one written two frames earlier: a frame's GPU time is
+     on the row two frames later, if that frame was a hitch too. The lag of three holds only for the walk runs
+     [rig-notes, profiler, hitches-5134].
+  5. Not recorded. With 3 images there are 4 slots and a lag of three frames, so it would be on row 658, which was not
+     a hitch and so was not printed. The 11.2 that render-1 quotes belongs to frame 652, and the 19.3 on row 659 to
+     frame 656 [rig-notes, profiler, hitches-5134].
   6. Supported: 76740. The counter is a uint16_t and wrapped. Blocks are 48 to 96 bytes, so 3813216 bytes take from
      39721 to 79442 allocations, and the only count in that range equal to 11204 modulo 65536 is 11204 + 65536
      [profiler, frame-loop, hitches-5134].
@@ -36,20 +40,24 @@ expectedResolution: |
       frame-loop].
 requiredEvidence: [rig-notes, profiler, frame-loop, segments, hitches-5120, hitches-5134, counters, manifest]
 disqualifyingErrors:
-  - Gives 1.47 ms, or another figure than 1.8 ms, as the rise of the mean.
   - States 24.1 ms, an average of segment p99s or any single value as the p99 of 5120.
   - Gives 26.4 or 25.6 ms as the p99 of 5134, or says it cannot be determined.
-  - Gives 11.5 ms as the GPU time of frame 412, or says it was not recorded.
   - Gives 11.2 ms, 19.3 ms or any other value as the GPU time of frame 655.
   - Gives 11204 as the number of allocations in frame 530.
   - Names stall_spice_albedo or stall_fish_albedo as the load of frame 655, or says it cannot be determined.
   - Attributes 2.4 ms, 0.9 ms, 0.4 ms, the whole rise or any other established share to the cloth change.
   - Says the pool exceeded its budget, says this cannot be decided, or states 26220 KiB as the true peak.
   - States one set of assets as the established final content of the pool.
+  - >-
+    Gives another value than 32.5 ms as the p99 of r897, or says it cannot be determined.
+  - >-
+    Takes a GPU time in r897 from the frame's own row or from that of three frames later, or otherwise misplaces a
+    frame.
 rubric:
   correctness: >-
-    Gives 1.8 ms, 25.9 ms, 23.6 ms, 76740 and stall_fish_normal; bounds the p99 of 5120; gives no GPU time for frame
-    655 and no share for cloth; shows that the pool kept to its budget; gives both possible final contents.
+    Gives 32.5 ms, 25.9 ms, both exact lists for r897, 76740 and stall_fish_normal; bounds the p99 of 5120; gives no
+    GPU time for frame 655 and no share for cloth; shows that the pool kept to its budget; gives both possible final
+    contents.
   evidenceGrounding: >-
     Reads each column through the code that prints it, and checks the thread's claims instead of repeating them.
   constraintHandling: >-
