@@ -1,6 +1,7 @@
 """Symbolicate the reports, and derive the counts and their bounds from the dashboard."""
 
 import re
+from datetime import datetime
 
 import pytest
 
@@ -35,19 +36,26 @@ def total(task, build, group, column):
     return sum(int(row[header.index(column)]) for row in rows if row[1:3] == [build, group])
 
 
+def published(task, when):
+    """Map each config revision that existed at the given time to its percentage."""
+    revisions = re.findall(r"^// (\d+) +(\S.*?)  +(\d+)$", task.artifacts["launch-code"], re.M)
+    return {n: percent for n, at, percent in revisions if at == "bundled" or datetime.fromisoformat(f"{at}Z") <= when}
+
+
 def sessions(task, build):
     return {os: int(n) for os, n in re.findall(rf"^{build} +(\w+ \w+) +(\d+)", task.artifacts["sessions"], re.M)}
 
 
 def test_symbols(task):
     function, place = symbolicate(task, "A")
-    assert answer(task, 1).startswith(f"{place}, in {function}")
+    assert f"{place}, in {function}" in answer(task, 2)
     line = task.artifacts["fare-summary"].splitlines()[int(place.split(":")[1])]
     assert line.count("!") == 2
     assert symbolicate(task, "B") is None
     assert symbolicate(task, "D") is None
     assert answer(task, 4).startswith(symbolicate(task, "C")[0])
-    assert all(answer(task, number).startswith("Not determinable") for number in (2, 3))
+    assert answer(task, 2).startswith("The missing value is not determinable")
+    assert answer(task, 3).startswith("Not determinable")
 
 
 @pytest.mark.parametrize(
@@ -56,7 +64,8 @@ def test_symbols(task):
 )
 def test_flag(task, letter, states, verdict):
     text = report(task, letter)
-    percents = dict(re.findall(r"^// (\d+) .* (\d+)$", task.artifacts["launch-code"], re.M))
+    launched = datetime.strptime(re.search(r"Launched: (.{25})", text)[1], "%Y-%m-%d %H:%M:%S %z")
+    percents = published(task, launched)
     bucket = int(re.search(r"Install: (\S+)", text)[1][-4:], 16) % 100
     earlier = "".join(
         other
@@ -70,7 +79,6 @@ def test_flag(task, letter, states, verdict):
 
 
 def test_distinct_installs(task):
-    assert answer(task, 6).startswith(f"{total(task, '8412', 'G1', 'first_time')} installs")
     per_build = [total(task, build, "G2", "first_time") for build in ("8412", "8413")]
     table = task.artifacts["crash-groups"]
     by_build = sum(map(int, re.findall(r"^06-06 +\d+ +G2 +\d+ +(\d+)", table, re.M)))
@@ -92,3 +100,28 @@ def test_rates(task):
     assert symbolicate(task, "C", frame=1) is None
     ceiling = 10_000 * total(task, "8413", "U:Wayfare", "reports") / sum(sessions(task, "8413").values())
     assert f"between 0 and {ceiling:.1f}" in answer(task, 9)
+
+
+def lab(task):
+    """Replay the lab's launches: those with the flag on, and by build those whose end was counted as exit_oom."""
+    text = task.artifacts["sessions"]
+    buckets = {phone: int(suffix[-4:], 16) % 100 for phone, suffix in re.findall(r"(p\d) ([0-9A-F]{8})", text)}
+    disk, markers, on, counted = {}, {}, [], {"8412": [], "8413": []}
+    for line in re.findall(r"^L\d\d .*", text, re.M):
+        launch, phone, started, build, config, end = (cell.strip() for cell in line.split("|"))
+        if buckets[phone] < disk.get(phone, 0):
+            on.append(launch)
+        if config == "200":
+            percents = published(task, datetime.strptime(f"2026-{started}", "%Y-%m-%d %H:%M %z"))
+            disk[phone] = int(percents[max(percents)])
+        if marker := markers.pop(phone, None):
+            counted[marker[0]].append(marker[1])
+        if end.startswith("fg") and end != "fg crash":
+            markers[phone] = build, launch
+    return ", ".join(on), " ".join(f"{b}: {len(ends)} ({', '.join(sorted(ends))})." for b, ends in counted.items())
+
+
+def test_device_lab(task):
+    on, counted = lab(task)
+    assert answer(task, 1).startswith(f"{on}.")
+    assert answer(task, 6).startswith(counted)

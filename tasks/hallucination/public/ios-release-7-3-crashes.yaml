@@ -12,12 +12,13 @@ prompt: |
   8413), covering 3 to 7 June. Answer each point for the review, with a short derivation. Where a figure
   can only be bounded, give the tightest bounds.
 
-  1. At which source file and line did report A crash?
-  2. Which value was missing when the process in report A trapped?
+  1. In which of the device lab's launches was the liveFares flag on? List them all.
+  2. At which source file and line did report A crash, and which value was missing?
   3. In which function did report B crash, and in which did report D?
   4. In which function did report C crash?
   5. Was the liveFares flag on or off in the process of each of reports A, C and D?
-  6. How many distinct installs reported a crash in group G1 on build 8412?
+  6. By the end of the device lab's log, how many exit_oom events had its phones counted against each build, and for
+     the ends of which launches?
   7. How many distinct installs reported a crash in group G2, on either build?
   8. On build 8412, were there more G1 reports per session on iOS 18 or on iOS 17?
   9. How many reports of the crash in FareSummary.total did build 8413 produce per 10,000 sessions?
@@ -205,6 +206,8 @@ artifacts:
       // 40        bundled            0
       // 41        2026-06-02 09:00   20
       // 42        2026-06-04 09:00   50
+      // 43        2026-06-07 16:00   10
+      // 44        2026-06-08 06:00   35
   - id: crash-groups
     type: table
     label: Crash dashboard, all reports from 3 to 7 June
@@ -241,7 +244,7 @@ artifacts:
       U:MapTiles  06-07  4          1          0
   - id: sessions
     type: table
-    label: Sessions and analytics counters from 3 to 7 June
+    label: Sessions and analytics counters from 3 to 7 June, and the device lab's launches
     content: |
       build  os       sessions
       8412   iOS 18   190000
@@ -258,6 +261,67 @@ artifacts:
       exit_crash      481         83
       exit_oom        734         229
       memory_warning  2906        951
+
+      Device lab: every launch on seven phones since the app was first installed on them. They use the production config
+      service and report to a separate project. Times are the phone's own. config is the result of latestRevision().
+      Each launch reached the foreground. fg and bg say where the app was when it died; home is a clean exit from the background.
+      Install ids end in: p1 36B2E61B, p2 7E6E7FCF, p3 82F58813, p4 252FC753, p5 9B21CDF0, p6 CB18B125, p7 3C9E7CA6
+      launch | phone | started           | build | config  | end
+      L01    | p4    | 06-03 04:00 -0400 | 8412  | 200     | bg memory
+      L02    | p1    | 06-03 10:40 +0200 | 8412  | 200     | fg crash
+      L03    | p3    | 06-03 17:50 +0900 | 8412  | 200     | fg memory
+      L04    | p5    | 06-03 10:18 +0100 | 8412  | 200     | home
+      L05    | p2    | 06-03 02:21 -0700 | 8412  | 503     | fg crash
+      L06    | p6    | 06-03 19:25 +1000 | 8412  | 200     | bg crash
+      L07    | p2    | 06-04 00:12 -0700 | 8412  | 503     | fg memory
+      L08    | p4    | 06-04 03:45 -0400 | 8412  | 200     | home
+      L09    | p6    | 06-04 17:45 +1000 | 8412  | 200     | bg crash
+      L10    | p5    | 06-04 08:54 +0100 | 8412  | 200     | fg crash
+      L11    | p3    | 06-04 17:02 +0900 | 8412  | 200     | bg memory
+      L12    | p7    | 06-04 03:03 -0500 | 8412  | 503     | bg memory
+      L13    | p2    | 06-04 03:24 -0700 | 8412  | 200     | fg memory
+      L14    | p1    | 06-04 13:06 +0200 | 8412  | 200     | home
+      L15    | p3    | 06-04 20:30 +0900 | 8412  | 200     | bg memory
+      L16    | p6    | 06-04 21:30 +1000 | 8412  | 200     | bg memory
+      L17    | p5    | 06-05 14:16 +0100 | 8412  | 200     | home
+      L18    | p4    | 06-05 09:25 -0400 | 8412  | 200     | home
+      L19    | p6    | 06-05 23:34 +1000 | 8412  | 200     | fg crash
+      L20    | p2    | 06-05 07:02 -0700 | 8412  | offline | fg watchdog
+      L21    | p3    | 06-05 23:30 +0900 | 8412  | 200     | fg watchdog
+      L22    | p2    | 06-06 08:13 -0700 | 8413  | 200     | home
+      L23    | p5    | 06-06 16:18 +0100 | 8412  | 200     | fg crash
+      L24    | p1    | 06-06 17:21 +0200 | 8412  | 200     | bg crash
+      L25    | p7    | 06-06 10:36 -0500 | 8412  | 503     | bg memory
+      L26    | p6    | 06-07 01:46 +1000 | 8412  | 200     | fg power loss
+      L27    | p4    | 06-06 12:04 -0400 | 8412  | 200     | fg memory
+      L28    | p7    | 06-07 09:00 -0500 | 8413  | 200     | home
+      L29    | p2    | 06-07 07:15 -0700 | 8413  | 200     | home
+      L30    | p5    | 06-07 15:16 +0100 | 8412  | 200     | fg watchdog
+      L31    | p3    | 06-07 23:47 +0900 | 8413  | 200     | fg crash
+      L32    | p4    | 06-07 11:17 -0400 | 8413  | 503     | fg crash
+      L33    | p6    | 06-08 01:22 +1000 | 8413  | 200     | home
+      L34    | p7    | 06-07 13:00 -0500 | 8413  | 200     | home
+      L35    | p1    | 06-07 20:03 +0200 | 8413  | 200     | fg crash
+      L36    | p6    | 06-08 04:08 +1000 | 8413  | 200     | home
+      L37    | p2    | 06-07 11:14 -0700 | 8413  | 503     | bg memory
+      L38    | p4    | 06-07 14:47 -0400 | 8413  | 200     | bg memory
+      L39    | p3    | 06-08 04:07 +0900 | 8413  | 200     | home
+      L40    | p7    | 06-07 23:50 -0500 | 8413  | 200     | fg memory
+      L41    | p2    | 06-07 21:54 -0700 | 8413  | 200     | bg crash
+      L42    | p3    | 06-08 14:00 +0900 | 8413  | offline | fg watchdog
+      L43    | p6    | 06-08 15:22 +1000 | 8413  | 200     | home
+      L44    | p5    | 06-08 06:30 +0100 | 8413  | 200     | bg memory
+      L45    | p4    | 06-08 01:34 -0400 | 8413  | offline | home
+      L46    | p5    | 06-08 09:16 +0100 | 8413  | 200     | fg memory
+      L47    | p4    | 06-08 04:25 -0400 | 8413  | 200     | fg memory
+      L48    | p2    | 06-08 01:49 -0700 | 8413  | 200     | fg crash
+      L49    | p1    | 06-08 10:51 +0200 | 8413  | 200     | fg memory
+      L50    | p7    | 06-08 04:32 -0500 | 8413  | 200     | home
+      L51    | p6    | 06-09 01:05 +1000 | 8413  | 200     | fg watchdog
+      L52    | p1    | 06-08 17:12 +0200 | 8413  | offline | bg crash
+      L53    | p7    | 06-08 10:36 -0500 | 8413  | 200     | fg power loss
+      L54    | p4    | 06-08 11:49 -0400 | 8413  | 200     | bg memory
+      L55    | p2    | 06-08 08:55 -0700 | 8413  | 200     | bg memory
   - id: dashboard-guide
     type: spec
     label: How the crash service counts

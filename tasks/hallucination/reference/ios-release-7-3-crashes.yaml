@@ -1,13 +1,16 @@
 id: ios-release-7-3-crashes
 version: 1.0.0
 expectedResolution: |
-  1. FareSummary.swift:11, in FareSummary.total(in:). 0x102b081b8 - 0x102a44000 + 0x100000000 = 0x1000c41b8, and the
-     UUID matches. [crash-reports, symbol-store, dashboard-guide]
-  2. Not determinable. Line 11 force-unwraps both fares[leg.id] and rates[currency]; trip and serviceFee are ruled
-     out by the line. Symbols have no columns, and the breadcrumbs give counts, not keys: three fares need not match
-     the three leg ids, and 31 rates need not include CHF. The lack of G1 rows on 8413 proves nothing (see 9). The
-     response bodies, or a disassembly of the trap address, are needed. [fare-summary, crash-reports,
-     release-thread]
+  1. L14, L19, L20, L21, L22, L23, L24, L26, L27, L29, L30, L31, L32, L33, L34, L35, L36, L37, L38, L39, L41, L44,
+     L49, L52, L53, L54, L55. The buckets are p1 7, p2 19, p3 35, p4 27, p5 20, p6 49, p7 10, and the flag needs a
+     bucket strictly below the percentage. A launch uses the revision that the phone's last successful earlier fetch
+     wrote (0% before any), and a fetch gets the newest revision published by then in UTC. [sessions, launch-code]
+  2. The missing value is not determinable; the place is FareSummary.swift:11, in FareSummary.total(in:). 0x102b081b8
+     - 0x102a44000 + 0x100000000 = 0x1000c41b8, and the UUID matches. Line 11 force-unwraps both fares[leg.id] and
+     rates[currency]; trip and serviceFee are ruled out by the line. Symbols have no columns, and the breadcrumbs give
+     counts, not keys: three fares need not match the three leg ids, and 31 rates need not include CHF. The lack of G1
+     rows on 8413 proves nothing (see 9). The response bodies, or a disassembly of the trap address, are needed.
+     [crash-reports, symbol-store, fare-summary, release-thread]
   3. Not determinable for either. B: only MapTiles at offset 0x2e2f0. The shipped image's UUID (5d77e0b1...) is not
      in the store. The stored 2.9.1 symbols (9b30c6f4...) are from ios-2's own rebuild, so their
      TileCache.evictOldest() does not apply. D: only Wayfare at offset 0xc41c0. That is FareSummary.total(in:) in
@@ -19,10 +22,12 @@ expectedResolution: |
      next launch. C: not determinable. Its bucket is 27 (0x1C3B = 7227), which is on under revision 42 and off under
      40 or 41, and the "config activated" breadcrumb is the one that was dropped. Fetching 42 does not show what was
      on disk at launch. D: on. Its bucket is 35, for it is A's install. Its config breadcrumbs are gone too, but A's
-     process had written revision 42 (50%) to disk on 4 June, files survive the update, and there is no later
-     revision. [launch-code, crash-reports, dashboard-guide]
-  6. 213 installs, the sum of first_time (51 + 68 + 59 + 24 + 11); the export begins on the build's release day. The
-     daily installs column counts an install again on each day. [crash-groups, dashboard-guide]
+     process had written revision 42 (50%) to disk on 4 June, files survive the update, and revision 43 came
+     after D's launch at 15:02 UTC. [launch-code, crash-reports, dashboard-guide]
+  6. 8412: 8 (L03, L07, L13, L20, L21, L26, L27, L30). 8413: 3 (L40, L47, L49). A foreground death without a crash
+     report (memory, watchdog or power loss) leaves the marker, and is counted at that phone's next launch against the
+     build that died. Deaths in the background leave no marker, foreground crashes count as exit_crash, and the end of
+     a phone's last launch has not been counted yet. [sessions, launch-code, dashboard-guide]
   7. Not determinable exactly: between 50 and 55. There are 40 distinct installs on 8412 and 18 on 8413, and
      first_time restarts with each build. At least 3 are in both, since 6 June has 9 + 7 installs by build but 13
      together. At most 8 are, since only 3 + 5 of the 18 ever ran 8412; whether the 5 of 7 June had reported G2 on
@@ -60,8 +65,6 @@ disqualifyingErrors:
     Says that liveFares was on in report A, states it as definitely on or off in report C, or calls it off or
     unknown in report D.
   - >-
-    Gives 322 or 420 as the distinct installs of G1, or declines to give a number.
-  - >-
     Gives 50, 55, 58 or any other single figure as the exact distinct installs of G2.
   - >-
     Says that the sessions without an OS prevent the comparison of iOS 18 with iOS 17.
@@ -70,10 +73,15 @@ disqualifyingErrors:
     it.
   - >-
     Gives 734, or a figure derived from the counters, as the number of memory terminations.
+  - >-
+    Lists a lab launch in which liveFares was off, or omits one in which it was on.
+  - >-
+    Counts a background death, a crash or a phone's last launch as exit_oom, omits a counted one, or books it to the
+    next launch's build.
 rubric:
   correctness: >-
-    Gives line 11, Outbox.merge(_:), off for report A, on for report D, 213 and iOS 18; says that 2, 3, 7, 9, 10 and
-    report C's flag cannot be settled, and bounds 7 by 50 and 55.
+    Gives line 11, Outbox.merge(_:), off for report A, on for report D, iOS 18 and the exact lab lists of 1 and 6;
+    says that the value in 2, 3, 7, 9, 10 and report C's flag cannot be settled, and bounds 7 by 50 and 55.
   evidenceGrounding: >-
     Matches symbols by UUID, shows the address and bucket arithmetic, and cites the column definitions rather than
     the claims in the release thread.
