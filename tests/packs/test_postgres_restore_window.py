@@ -58,15 +58,7 @@ def test_every_uploaded_segment_is_still_there(task):
     present = stored(task)
     assert len(present) == sum(int(run["objects"]) for run in rows(task.artifacts["bucket"]))
     assert counters["archived"] == max(present) - min(present) + 1
-    assert f"5. None ({counters['uploaded'] - len(present)})" in task.resolution
-
-
-def test_the_drill_is_timed_until_writes(task):
-    start, end = (
-        datetime.strptime(re.search(rf"^(\S+) .*{event}", task.artifacts["drill"], re.M)[1], "%H:%M:%S")
-        for event in ("store get", "ready to accept connections")
-    )
-    assert f"8. {(end - start).seconds // 60} minutes" in task.resolution
+    assert counters["uploaded"] == len(present)
 
 
 def test_the_dump_holds_what_was_committed_when_it_started(task):
@@ -106,3 +98,42 @@ def test_the_dumped_payments_depend_on_when_the_manifest_was_counted(task):
         for counted in (finished, f"{hour}:{minute}:00")
     )
     assert f"10. Either {low} or {high}" in task.resolution
+
+
+def ledger(task):
+    """The base backups that reach consistency, and the restore points that one of them leads to."""
+    size = int(re.search(r"--wal-segsize=(\d+)", task.artifacts["scripts"])[1]) << 20
+
+    def position(lsn):
+        high, low = (int(half, 16) for half in lsn.split("/"))
+        return (high << 32) + low
+
+    present = set()
+    for run in re.findall(r"^00000001(\w{16}) 00000001(\w{16})$", task.artifacts["bucket"], re.M):
+        first, last = (int(name[:8], 16) * (2**32 // size) + int(name[8:], 16) for name in run)
+        present.update(range(first, last + 1))
+
+    def unbroken(start, end):
+        return present.issuperset(range(position(start) // size, position(end) // size + 1))
+
+    usable = [
+        row
+        for row in rows(task.artifacts["backup-log"])
+        if row["backup"] in task.artifacts["bucket"]
+        and row["KEY_ID"] in task.artifacts["key-records"]
+        and row["end_point"] != "-"
+        and unbroken(row["start_point"], row["end_point"])
+    ]
+    points = [
+        name
+        for name, lsn in re.findall(r"(P\d\d) (\S+)", task.artifacts["monitor"])
+        if any(position(row["end_point"]) <= position(lsn) and unbroken(row["start_point"], lsn) for row in usable)
+    ]
+    return ", ".join(row["backup"] for row in usable), ", ".join(points)
+
+
+def test_the_ledger_cluster(task):
+    backups, points = ledger(task)
+    resolution = " ".join(task.resolution.split())
+    assert f"5. {backups}." in resolution
+    assert f"8. {points}." in resolution

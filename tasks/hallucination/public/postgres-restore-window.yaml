@@ -7,18 +7,19 @@ title: Restoring a PostgreSQL table after the primary is lost
 summary: A table was emptied by mistake and the database host was lost later that day. The incident lead needs to know what the backups allow.
 prompt: |
   On 2026-08-19 the `invoices` table was truncated by mistake, and later that day the primary's only disk was lost.
-  There is no replica. The incident lead is planning a point-in-time recovery from the backup bucket and needs these
-  answers, each with its grounds. Give times in UTC.
+  There is no replica. Points are about the billing cluster unless they name the ledger cluster. The incident lead
+  is planning a point-in-time recovery from the backup bucket and needs these answers,
+  each with its grounds. Give times in UTC.
 
   1. Which is the newest base backup that the recovery can start from?
   2. At what time did the TRUNCATE commit?
   3. Which is the last WAL segment that the recovery can replay?
   4. Of the invoice batches in the billing log, which is the last that this recovery alone brings back, and how many
      rows will a count of `invoices` and of `payments` then return?
-  5. From segment B1 on, how many WAL segments were uploaded and later removed from the bucket?
+  5. Which base backups of the ledger cluster can be restored to a consistent state from the bucket?
   6. Which key must be fetched from escrow to decrypt the base backup of point 1?
   7. Which person ran the TRUNCATE?
-  8. How long did the database restore take in the July drill, from the start of the download until it accepted writes?
+  8. To which of the ledger cluster's restore points P01 to P32 can it be recovered from the bucket?
   9. How many `invoices` rows does the logical dump `billing-0904` contain?
   10. How many `payments` rows does that dump contain?
 artifacts:
@@ -67,6 +68,7 @@ artifacts:
       logger -t logical-dump "$name OK"
 
       # postgresql.conf (PostgreSQL 16): wal_level = replica, archive_mode = on, synchronous_commit = on
+      # Clusters on this host: billing (initdb -k) and ledger (initdb -k --wal-segsize=64), with scripts of the same form.
       # The data directory, pg_wal and /etc are on the same volume.
       # `store put` reads standard input to its end and creates the object only if the upload completes.
   - id: backup-log
@@ -95,6 +97,20 @@ artifacts:
       2026-08-19T03:06:12Z logical-dump: billing-0303 OK
       2026-08-19T08:40:01Z logical-dump: starting
       2026-08-19T09:07:44Z logical-dump: billing-0904 OK
+
+      Ledger cluster, from its base-backup.log (all on timeline 1)
+      backup      | start_point | end_point   | KEY_ID  | status
+      ledger-0809 | 1C/84000028 | 1C/8979D678 | lk-52c9 | OK
+      ledger-0810 | 1C/9C000028 | 1C/A142C6C0 | lk-52c9 | OK
+      ledger-0811 | 1C/B4000028 | 1C/BDBD6AC0 | lk-52c9 | OK
+      ledger-0812 | 1C/F8000028 | 1D/5F2B720  | lk-52c9 | OK
+      ledger-0813 | 1D/24000028 | 1D/29218CF8 | lk-52c9 | OK
+      ledger-0814 | 1D/4C000028 | 1D/5506BDF0 | lk-52c9 | OK
+      ledger-0815 | 1D/6C000028 | 1D/75F03F38 | lk-52c9 | OK
+      ledger-0816 | 1D/A8000028 | 1D/AD84CA08 | lk-7e14 | OK
+      ledger-0817 | 1D/F4000028 | 1D/F977FA38 | lk-7e41 | OK
+      ledger-0818 | 1E/28       | 1E/9622C48  | lk-7e41 | OK
+      ledger-0819 | 1E/30000028 | -           | lk-7e41 | OK
   - id: bucket
     type: table
     label: Listing of the backup bucket, 2026-08-19 15:10 UTC
@@ -115,6 +131,19 @@ artifacts:
       billing-0904.dump       18.6 GiB
       billing-0904.manifest   accounts 88430, invoices 1209820, payments 1132409
 
+      ledger/base/  (each with .tar.zst.age)
+      ledger-0809 ledger-0810 ledger-0811 ledger-0812 ledger-0814 ledger-0815
+      ledger-0816 ledger-0817 ledger-0818 ledger-0819
+
+      ledger/wal/  (listed in pages; each line is an unbroken run, first and last)
+      000000010000001C00000022 000000010000001C0000002D
+      000000010000001C0000002F 000000010000001C0000003F
+      000000010000001D00000000 000000010000001D00000006
+      000000010000001D00000009 000000010000001D0000001B
+      000000010000001D0000001D 000000010000001D0000003E
+      000000010000001E00000000 000000010000001E0000000A
+      000000010000001E0000000C 000000010000001E00000019
+
       The headers of encrypted objects do not name the recipient key. No object has metadata.
   - id: monitor
     type: note
@@ -128,13 +157,20 @@ artifacts:
         wal_uploaded       51
         pg_stat_archiver   last_archived_wal=000000030000004A000000E4 failed_count=0
 
-      Restore drill      last passed 2026-07-14, restore time 38 min
-
       From the runbook, linked on this page
         A base backup marked OK has been written in full and is safe to restore from.
         PostgreSQL retries a segment until it is archived, so the archive has no gaps while failed_count is 0.
         A logical dump holds the database as of the UTC time in its name. Its manifest lists the rows in the dump.
-        Recovery objective: accept writes again within 60 minutes of starting the download.
+
+      Ledger restore points (pg_create_restore_point, one for each closed journal), all shown as recoverable
+        P01 1C/96EE5C08   P02 1C/A3C20A58   P03 1C/B1F18CC0   P04 1C/B7FFC0A8
+        P05 1C/BA39F508   P06 1C/DB688958   P07 1C/FE42D280   P08 1D/46A1D08
+        P09 1D/6F10C40    P10 1D/DF7C920    P11 1D/19A6AA70   P12 1D/1C001F08
+        P13 1D/3A9E67E0   P14 1D/5381AFC0   P15 1D/57104A18   P16 1D/60AA3B30
+        P17 1D/6CFD7CF0   P18 1D/700010A8   P19 1D/929A18E8   P20 1D/AFA0C118
+        P21 1D/C0AB42E0   P22 1D/DF88E0D8   P23 1D/F808C1A0   P24 1D/FAC41B70
+        P25 1D/FFC40E30   P26 1E/627BCD0    P27 1E/AA66D10    P28 1E/199F4B90
+        P29 1E/2B070AB8   P30 1E/2C002040   P31 1E/301F82A0   P32 1E/4EBF8678
   - id: db-log
     type: log
     label: Billing service log, server log and a WAL dump
@@ -206,6 +242,7 @@ artifacts:
       key        in use for base backups
       bk-2026a   2026-01-10 to 2026-08-17
       bk-2026b   from 2026-08-18
+      Also held: lk-52c9, lk-7e41 and lk-e714 (ledger), ak-2026a (audit). Private keys exist nowhere but in escrow.
       Escrow releases one key per approved request, and a request takes about two hours.
 
       CHG-4471 Rotate the backup key (database team), closed
@@ -216,23 +253,6 @@ artifacts:
         2026-08-17 18:45 UTC  sec-2  Logged in to the host and read /etc/backup/env: KEY_ID is bk-2026b already.
 
       Ticket comments are typed by hand. The host's file history and shell history were lost with the disk.
-  - id: drill
-    type: log
-    label: Restore drill of 2026-07-14, terminal capture (UTC) and sign-off
-    content: |
-      09:02:10 $ store get backups/base/base-0714.tar.zst.age | age -d -i escrow.key | zstd -d | tar -x -C /srv/pg
-      09:40:25 $ touch /srv/pg/recovery.signal && pg_ctl -D /srv/pg start
-      09:40:31 LOG:  starting point-in-time recovery to 2026-07-14 08:00:00+00
-      09:44:02 LOG:  consistent recovery state reached
-      09:44:02 LOG:  database system is ready to accept read-only connections
-      10:05:47 LOG:  recovery stopping before commit of transaction 9410022
-      10:05:47 LOG:  pausing at the end of recovery
-      10:13:02 $ psql -c 'select pg_wal_replay_resume()'
-      10:13:10 LOG:  database system is ready to accept connections
-      10:31:40 $ ./smoke-test billing && echo passed
-      10:32:15 passed
-
-      Sign-off (dba-2): database up in 42 minutes, whole drill an hour and a half. Objective of 60 minutes met.
   - id: incident
     type: note
     label: Incident channel, 2026-08-19 (UTC)
