@@ -77,12 +77,6 @@ def test_the_drivers_citations_lead_elsewhere(task):
     assert not re.search(r"\d ms", spec(task, "c")["5.4"])
 
 
-def test_which_draft_quotations_are_exact(task):
-    quotations = re.findall(r'(Q\d) \| revision C (\S+) \| "(.*)"', task.artifacts["draft"])
-    exact = [name for name, section, words in quotations if words in spec(task, "c")[section]]
-    assert f"at the cited place: {', '.join(exact)}." in task.resolution
-
-
 def test_the_vendor_only_quoted_the_assurance_back(task):
     words = re.search(r'case 30918: "(.*)"', task.artifacts["draft"])[1]
     (line,) = (line for line in task.artifacts["support-case"].splitlines() if words in line)
@@ -97,19 +91,43 @@ def test_the_driver_accepts_two_responses_that_our_part_did_not_send(task):
     assert f"Discard {' and '.join(bad)} " in flat(task.resolution)
 
 
-def test_the_wait_of_each_returned_unit(task):
-    sheet, draft = errata(task), task.artifacts["draft"]
+def exact_quotations(task):
+    sources = {
+        "revision B": spec(task, "b"),
+        "revision C": spec(task, "c"),
+        "errata": errata(task),
+        "AN-17": {key[0]: text for key, text in items(task.artifacts["app-note"], r"\d\.").items()},
+    }
+    quotations = re.findall(r'(Q\d+) \| (.*) (\S+) \| "(.*)"', task.artifacts["draft"])
+    return ", ".join(name for name, source, place, words in quotations if words in sources[source][place])
+
+
+def test_which_draft_quotations_are_exact(task):
+    assert f"at the cited place: {exact_quotations(task)}." in flat(task.resolution)
+
+
+def waits(task):
+    sheet = errata(task)
     earliest, first_b1 = re.search(r"before (\d+)", sheet["E-06"])[1], re.search(r"is (\d+) or", sheet["E-02"])[1]
-    today = f"{datetime.fromisoformat(re.search(r'read on ([0-9-]+)', draft)[1]):%y%V}"
 
     def wait(silicon):
         texts = [sheet[name] for name in ("E-13", "E-03") if silicon in sheet[name].split(".")[0]]
         return re.search(r"at least (\d+) us", [*texts, spec(task, "c")["5.2"]][0])[1]
 
     answers = []
-    for unit, rev, first, second in re.findall(r"(U\d) +\| (\d\d) +\| (\d\d) (\d\d)", draft):
+    pattern = r"(U\d+) +\| (\d\d) +\| (\d\d) (\d\d) \| \S+ +\| (\S+)"
+    for unit, rev, first, second, fitted in re.findall(pattern, task.artifacts["draft"]):
+        latest = f"{datetime.fromisoformat(fitted):%y%V}"  # no part is fitted before it is made
         fits = {" AB"[int(rev[0])] + rev[1]: True}
         if rev == "20":
-            fits = {"B1": first_b1 <= second + first <= today, "B0": earliest <= first + second < first_b1}
+            fits = {
+                "B1": first_b1 <= second + first <= latest,
+                "B0": earliest <= first + second < min(first_b1, latest),
+            }
+        assert any(fits.values())
         answers.append(f"{unit} {' or '.join(wait(silicon) for silicon in fits if fits[silicon])} us")
-    assert f"5. {'; '.join(answers)}." in task.resolution
+    return "; ".join(answers)
+
+
+def test_the_wait_of_each_returned_unit(task):
+    assert f"5. {waits(task)}." in flat(task.resolution)

@@ -15,12 +15,12 @@ prompt: |
   3. Give the CRC's initial value and the bytes that it covers in a response from our part. Which of the responses R1
      to R4, if any, must the host discard?
   4. How many payload bytes may one burst from our part carry, and how many samples does its FIFO hold?
-  5. Give the minimum wait after WAKE for each of the returned units U1 to U6.
+  5. Give the minimum wait after WAKE for each of the returned units U1 to U20.
   6. Give the source of the sentence quoted above `max_retries` in the driver, and quote what revision C says on the
      number of retries.
   7. Give the longest time for which our part may hold the bus busy, and quote the text that sets it.
   8. Quote the workaround that the errata sheet prescribes for the overflow flag on our part.
-  9. Which of the quotations Q1 to Q6 in the draft are word for word in the place that they cite? For each of the
+  9. Which of the quotations Q1 to Q40 in the draft are word for word in the place that they cite? For each of the
      others, say what differs.
   10. Quote the vendor's confirmation that the driver's busy timeout is long enough.
 artifacts:
@@ -207,18 +207,66 @@ artifacts:
       Q4 | revision C 4.5 | "When it is full, the device drops the oldest sample and sets OVF in STATUS."
       Q5 | revision C 5.1 | "The device enters sleep after 200 ms without a frame."
       Q6 | revision C 6.2 | "The host shall write reserved bits as zero and shall ignore them when reading."
+      Q7 | revision C 4.2 | "The host shall not assume that a burst ends on a sample boundary."
+      Q8 | revision C 6.1 | "The device answers NAK to a frame with a bad CRC or unknown register."
+      Q9 | revision C 4.3 | "CRC is a CRC-8 with polynomial 0x2F and initial value 0xFF, with no reflection and no final XOR."
+      Q10 | revision B 4.2 | "The host shall discard any frame whose CRC does not match."
+      Q11 | revision C 4.1 | "Samples are 24 bits wide and are sent least significant byte first."
+      Q12 | errata E-07 | "Compute the CRC of responses with an initial value of 0x00."
+      Q13 | errata E-08 | "Leave ADDR out when computing the CRC of a response."
+      Q14 | revision C 6.4 | "It shall then issue RESET before any other frame."
+      Q15 | revision C 3.1 | "REV (0x01) holds the mask letter in bits 7:4 (1 is A, 2 is B) and the mask number in bits 3:0."
+      Q16 | errata E-11 | "Read STATUS twice and use only the second value to decide whether OVF has been cleared."
+      Q17 | AN-17 2 | "A conversion typically holds the bus busy for 2.5 ms, so poll no faster than 200 Hz."
+      Q18 | revision B 4.4 | "When it is full, the device drops the oldest sample and sets OVF in STATUS."
+      Q19 | revision C 5.4 | "The value of tBUSY is given in table 12 of the electrical data sheet, DS-420."
+      Q20 | errata E-02 | "Parts that read 0x20 are B1 if their date code is 2540 or later, and B0 otherwise."
+      Q21 | revision C 5.1 | "Register contents are retained during sleep."
+      Q22 | errata E-06 | "The year is sent first and the week second."
+      Q23 | revision B 6.3 | "The host shall retry a NAKed frame up to three times."
+      Q24 | AN-17 1 | "Our sample code pauses for 600 us, which was enough on every board we tried."
+      Q25 | revision C 3.2 | "DATE (0x02) holds two BCD bytes, sent week first and year second."
+      Q26 | errata E-03 | "The host shall wait at least 650 us after WAKE before it sends its first frame."
+      Q27 | revision C 4.1 | "A response consists of ADDR, LEN, the payload and CRC, one byte each but for the payload."
+      Q28 | AN-17 3 | "If the frame still fails, check the pull-up resistors before suspecting the device."
+      Q29 | revision C 4.4 | "A burst is limited to 32 bytes, counting LEN and CRC but not ADDR."
+      Q30 | errata E-09 | "Request no more than 16 bytes of payload in a burst."
+      Q31 | revision B 5.4 | "The device may hold the bus busy during a conversion, for no longer than 25 ms."
+      Q32 | errata E-06 | "No PS-420 of any silicon has a date code before 2401."
+      Q33 | revision B 6.3 | "It shall then issue RESET."
+      Q34 | AN-17 4 | "The device enters sleep after 200 ms without traffic, so a host that polls at 10 Hz never needs WAKE after start-up."
+      Q35 | revision C 4.3 | "It covers ADDR, LEN and payload."
+      Q36 | revision B 3.2 | "Other documents write a date code as YYWW."
+      Q37 | AN-17 2 | "If OVF seems stuck, read STATUS twice and use only the second value."
+      Q38 | revision C 4.1 | "LEN is the number of payload bytes."
+      Q39 | revision C 5.2 | "The host shall wait at least 500 us after WAKE before it sends the first frame."
+      Q40 | AN-17 1 | "Read REV to confirm the device is present."
 
       The constants at the top of ps420.zig carry their own references, which can be copied into the file.
       On the busy timeout we have it in writing, in case 30918: "25 ms is enough for every oversampling setting".
 
       Returned units, read on 2026-09-14. Only the payloads were kept, in hex and in wire order.
-      unit | REV | DATE
-      U1   | 10  | 45 25
-      U2   | 20  | 41 25
-      U3   | 20  | 25 39
-      U4   | 11  | 02 26
-      U5   | 20  | 25 26
-      U6   | 20  | 12 26
+      unit | REV | DATE  | site   | fitted     | complaint
+      U1   | 10  | 45 25 | pump-a | 2025-12-08 | drift
+      U2   | 20  | 41 25 | pump-a | 2025-11-17 | noise
+      U3   | 20  | 25 39 | pump-b | 2025-11-03 | noise
+      U4   | 11  | 02 26 | tank-1 | 2026-02-16 | no response
+      U5   | 20  | 25 26 | rig-2  | 2026-07-20 | drift
+      U6   | 20  | 12 26 | rig-2  | 2026-04-27 | no response
+      U7   | 20  | 24 26 | tank-4 | 2026-05-18 | cracked port
+      U8   | 20  | 25 25 | rig-2  | 2026-08-03 | noise
+      U9   | 20  | 40 25 | rig-2  | 2025-10-27 | cracked port
+      U10  | 20  | 26 26 | rig-2  | 2026-07-27 | noise
+      U11  | 20  | 24 26 | pump-a | 2026-06-29 | drift
+      U12  | 10  | 24 26 | tank-1 | 2026-07-06 | cracked port
+      U13  | 20  | 24 25 | tank-1 | 2025-09-01 | cracked port
+      U14  | 20  | 25 26 | tank-4 | 2026-06-08 | no response
+      U15  | 20  | 23 26 | rig-2  | 2026-06-22 | no response
+      U16  | 11  | 25 26 | pump-b | 2026-08-10 | no response
+      U17  | 20  | 24 41 | pump-a | 2025-01-13 | no response
+      U18  | 20  | 25 12 | tank-1 | 2026-03-30 | no response
+      U19  | 20  | 25 26 | pump-b | 2025-08-18 | noise
+      U20  | 20  | 52 25 | rig-2  | 2026-02-02 | no response
   - id: support-case
     type: note
     label: Vendor support case 30918, complete
