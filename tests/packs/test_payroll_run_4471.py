@@ -23,14 +23,16 @@ def dollars(cents):
 
 def rows(text):
     header, *lines = text.split("\n\n")[0].splitlines()
+    lines += re.findall(r"^9\d{3} .*", text.partition("\n\n")[2], re.M)
     return [dict(zip(header.split(), line.split(), strict=True)) for line in lines]
 
 
-def weeks(task, employee, now="2026-03-18T07:12", first_weekday=0):
+def weeks(task, employee, now="2026-03-18T07:12", first_weekday=0, period=("2026-03-02", "2026-03-15")):
     """Map each week's first day to (exact cents, overtime minutes, rate)."""
     minutes = defaultdict(lambda: {"worked": 0, "leave": 0})
     for entry in rows(task.artifacts["time-entries"]):
-        if entry["employee"] == employee and entry["approved_at"] <= now and entry["work_date"] <= "2026-03-15":
+        paid = entry["kind"] in ("worked", "leave") and "-" < entry["approved_at"] <= now
+        if entry["employee"] == employee and paid and period[0] <= entry["work_date"] <= period[1]:
             day = date.fromisoformat(entry["work_date"])
             minutes[str(day - timedelta((day.weekday() - first_weekday) % 7))][entry["kind"]] += int(entry["minutes"])
     limit = int(re.search(r"WEEKLY_LIMIT = (\d+)", task.artifacts["payroll-code"])[1])
@@ -65,14 +67,6 @@ def test_logged_pay_follows_from_the_entries(task):
         if run == "4471":
             gross = sum(round(exact) for exact, _, _ in weeks(task, who, f"2026-03-18T{time}").values())
             assert gross - deductions[who] == net
-
-
-def test_overtime_and_raise(task):
-    first, second = weeks(task, "E-203").values()
-    assert second[1] == 0
-    assert answer(task, 1).startswith(f"{dollars(first[1] * first[2] / 120)}, in the workweek of 2 March")
-    exact, _, rate = weeks(task, "E-204")["2026-03-09"]
-    assert f"paid at {dollars(rate)}: {dollars(round(exact))}" in answer(task, 5)
 
 
 def test_rounding(task):
@@ -126,3 +120,22 @@ def test_sunday_weeks(task):
     assert all(gross(who, 6) == gross(who, 0) for who in ("E-201", "E-202", "E-204", "E-205"))
     with pytest.raises(IndexError):  # no rate is in force on the first Sunday
         gross("E-206", 6)
+
+
+def next_period(task):
+    staff = sorted({row["employee"] for row in rows(task.artifacts["employees"])})
+    pay = {who: weeks(task, who, "2026-03-31T12:00", period=("2026-03-16", "2026-03-29")) for who in staff}
+    overtime = "; ".join(
+        f"{who}, week of {start[-2:]} March, {minutes} minutes"
+        for who in staff
+        for start, (_, minutes, _) in sorted(pay[who].items())
+        if minutes
+    )
+    return pay, overtime, {who: dollars(sum(round(exact) for exact, *_ in pay[who].values())) for who in staff}
+
+
+def test_next_period(task):
+    pay, overtime, gross = next_period(task)
+    assert answer(task, 1).startswith(f"{overtime}.")
+    assert answer(task, 5).startswith(f"E-204: {gross['E-204']}. E-205: {gross['E-205']}.")
+    assert pay["E-204"]["2026-03-23"][1] == 0

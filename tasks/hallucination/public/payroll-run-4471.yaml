@@ -11,20 +11,23 @@ prompt: |
   Finance is closing ticket PAY-2290 on pay run 4471 and will put your figures in letters to the employees. Give
   money in dollars and cents, with a short derivation. All times are UTC.
 
-  1. How much overtime premium (the extra half rate alone) did E-203 earn in the period, and in which workweek?
-  2. In which of the two workweeks did the rounding change in PR 812 cost E-202 the cent reported in the ticket?
+  1. For the period of 16 to 29 March, as of 31 March 12:00, which employees does GrossPay give overtime, in which
+     workweeks and for how many minutes?
+  2. In which of run 4471's two workweeks did the rounding change in PR 812 cost E-202 the cent reported in the
+     ticket?
   3. How much must be recovered from E-205?
   4. How much must be recovered from E-203 for the second transfer, and which attempt created that transfer?
-  5. How much of E-204's gross pay for the workweek of 9 March comes from the raise that the job applied to it?
+  5. For the period and moment of point 1, what gross pay does GrossPay compute for E-204 and for E-205, and how much
+     of E-204's is the overtime premium for the workweek of 23 March?
   6. What total did the bank pay to employees for run 4471, fees excluded?
   7. Which person started attempt 3?
-  8. If PR 812 were reverted, by how much would the run's gross pay change, summed over the six employees once each,
+  8. If PR 812 were reverted, by how much would run 4471's gross pay change, summed over the six employees once each,
      with the entries approved by attempt 3?
   9. Suppose that nobody had used the web page, and the job had gone on retrying until it succeeded, each attempt
      after the second starting 30 minutes 10 seconds after the one before. How much less would the bank have paid to
      employees for run 4471?
   10. With `:sunday` in place of `:monday` in GrossPay and nothing else changed, what gross pay would it compute
-     today for this period for E-203, and for the six employees together?
+     today for run 4471 for E-203, and for the six employees together?
 artifacts:
   - id: payroll-code
     type: code
@@ -148,7 +151,7 @@ artifacts:
       2026-03-18T07:04:10.
   - id: time-entries
     type: table
-    label: time_entries, exported 19 March (a block of shifts is booked on its first day; 2 March is a Monday)
+    label: time_entries, exported 19 and 31 March (a block of shifts is booked on its first day; 2 March is a Monday)
     content: |
       id    employee  work_date   kind    minutes  approved_at
       9101  E-201     2026-03-02  worked  2400     2026-03-09T14:02
@@ -168,6 +171,72 @@ artifacts:
       9148  E-206     2026-03-09  worked  2404     2026-03-16T15:25
       9163  E-205     2026-03-14  worked  300      2026-03-18T05:40
       9164  E-205     2026-03-16  worked  450      2026-03-18T05:41
+
+      Rows created since that export, as of 31 March 12:00
+      id    employee  work_date   kind      minutes  approved_at
+      9173  E-204     2026-03-18  worked    465      2026-03-23T14:21
+      9174  E-201     2026-03-18  worked    480      2026-03-23T14:31
+      9177  E-204     2026-03-19  worked    480      2026-03-23T14:05
+      9178  E-201     2026-03-16  worked    480      2026-03-23T14:36
+      9179  E-202     2026-03-16  worked    600      2026-03-23T14:20
+      9182  E-202     2026-03-19  worked    600      2026-03-23T14:31
+      9184  E-204     2026-03-16  worked    470      2026-03-23T14:05
+      9186  E-206     2026-03-16  worked    480      2026-03-23T14:12
+      9189  E-206     2026-03-19  worked    505      2026-03-23T14:32
+      9190  E-203     2026-03-16  leave     2400     2026-03-23T14:11
+      9193  E-204     2026-03-17  worked    480      2026-03-23T14:27
+      9194  E-205     2026-03-18  worked    480      2026-03-23T14:18
+      9197  E-206     2026-03-17  worked    490      2026-03-23T14:32
+      9200  E-205     2026-03-17  worked    495      2026-03-23T14:40
+      9201  E-206     2026-03-20  worked    480      2026-03-23T14:01
+      9204  E-201     2026-03-17  worked    495      2026-03-23T14:05
+      9205  E-202     2026-03-17  worked    610      2026-03-23T14:01
+      9206  E-206     2026-03-18  training  480      2026-03-23T14:36
+      9209  E-201     2026-03-21  worked    60       -
+      9212  E-205     2026-03-19  worked    510      2026-03-23T14:06
+      9214  E-206     2026-03-21  worked    430      2026-03-23T14:41
+      9217  E-205     2026-03-20  worked    490      2026-03-23T14:02
+      9219  E-204     2026-03-22  worked    95       2026-03-30T15:31
+      9221  E-202     2026-03-18  worked    590      2026-03-23T14:17
+      9224  E-201     2026-03-19  worked    510      2026-03-23T14:16
+      9225  E-201     2026-03-23  worked    480      2026-03-30T15:00
+      9228  E-203     2026-03-23  worked    510      2026-03-30T15:12
+      9229  E-204     2026-03-20  worked    480      2026-03-23T14:23
+      9230  E-206     2026-03-24  worked    480      2026-03-30T15:23
+      9232  E-202     2026-03-22  leave     120      2026-03-30T15:02
+      9234  E-204     2026-03-24  worked    555      2026-03-30T15:16
+      9236  E-201     2026-03-20  worked    450      2026-03-23T14:02
+      9238  E-202     2026-03-23  worked    480      2026-03-30T15:12
+      9241  E-205     2026-03-23  worked    600      2026-03-30T15:37
+      9243  E-201     2026-03-25  worked    470      2026-03-30T15:37
+      9245  E-205     2026-03-25  worked    615      2026-03-30T15:23
+      9248  E-202     2026-03-24  worked    505      2026-03-30T15:26
+      9251  E-203     2026-03-22  worked    240      2026-03-30T15:06
+      9252  E-205     2026-03-24  worked    585      2026-03-30T15:12
+      9254  E-203     2026-03-24  worked    480      2026-03-30T15:36
+      9256  E-201     2026-03-24  worked    480      2026-03-30T15:09
+      9258  E-206     2026-03-26  worked    480      2026-03-31T09:12
+      9260  E-201     2026-03-27  worked    485      2026-03-30T15:23
+      9261  E-204     2026-03-25  worked    540      2026-03-30T15:28
+      9262  E-206     2026-03-27  worked    480      2026-03-30T15:27
+      9265  E-206     2026-03-23  worked    480      2026-03-30T15:40
+      9267  E-202     2026-03-25  leave     480      2026-03-30T15:34
+      9269  E-203     2026-03-27  worked    470      2026-03-30T15:39
+      9271  E-203     2026-03-25  worked    525      2026-03-30T15:35
+      9273  E-204     2026-03-23  worked    540      2026-03-30T15:26
+      9275  E-202     2026-03-26  worked    490      2026-03-30T15:34
+      9277  E-202     2026-03-28  worked    465      2026-03-30T15:52
+      9279  E-202     2026-03-27  worked    480      2026-03-30T15:06
+      9280  E-204     2026-03-29  worked    210      2026-03-30T15:50
+      9283  E-201     2026-03-29  worked    125      2026-03-30T15:44
+      9284  E-206     2026-03-25  worked    495      2026-03-30T15:15
+      9285  E-204     2026-03-27  worked    420      -
+      9288  E-201     2026-03-26  worked    480      2026-03-30T15:30
+      9291  E-204     2026-03-26  worked    530      2026-03-30T15:06
+      9292  E-205     2026-03-26  worked    570      2026-03-30T15:31
+      9295  E-203     2026-03-26  worked    480      2026-03-30T15:16
+      9298  E-205     2026-03-28  standby   360      2026-03-30T15:47
+      9299  E-205     2026-03-30  worked    480      2026-03-31T07:55
   - id: job-log
     type: log
     label: Complete payroll queue log for 2026-03-18
@@ -270,3 +339,8 @@ artifacts:
         Two proposals. Raise the retry limit: replays are free, so a job that had kept trying all night would have
         stayed inside the bank's window and finished by itself. And start workweeks on Sunday, as the rota does.
         That only moves the odd Sunday shift into the next week.
+
+      31 Mar 12:10 finance-1
+        For the cash plan I need the next period too, 16 to 29 March, as the job would compute it right now. Code and
+        rates are unchanged. E-204 had a long second week, so expect overtime there. E-205 worked four days in
+        each week and stayed under the limit.

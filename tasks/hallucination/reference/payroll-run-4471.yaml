@@ -1,9 +1,12 @@
 id: payroll-run-4471
 version: 1.0.0
 expectedResolution: |
-  1. $46.50, in the workweek of 2 March. Entry 9143 (Sunday 8 March) belongs to that week: 2,580 worked minutes, 180
-     over the limit, at half of $31.00 an hour. The week of 9 March has 2,520 paid minutes but only 2,100 worked, so
-     no overtime. [payroll-code, time-entries, employees]
+  1. E-201, week of 16 March, 15 minutes; E-201, week of 23 March, 120 minutes; E-202, week of 23 March, 20 minutes;
+     E-203, week of 23 March, 65 minutes; E-204, week of 16 March, 70 minutes; E-205, week of 16 March, 25 minutes;
+     E-206, week of 23 March, 15 minutes. There is no other. Only approved entries of kind worked count towards the
+     limit, and a Sunday closes its week. E-205's week of 16 March includes entry 9164 (450 minutes) from the first
+     export, so finance-1 is wrong about E-205. E-202's first week has exactly 2,400 worked minutes. [payroll-code,
+     time-entries, ticket]
   2. False premise: in neither. E-202's weeks come to 86715.42 and 89028.33 cents. Neither is a tie, so half-up and
      half-even both give $1,757.43. The cent arises because the job rounds each week while the sheet rounds the
      period once (175743.75 cents, so $1,757.44); PR 812 did not introduce weekly rounding. [pr-812, payroll-code,
@@ -18,9 +21,10 @@ expectedResolution: |
      01:00, its key would have expired before attempt 3 and debits would be $17,485.48. So the transfer dates from
      attempt 2 (01:30:54), and attempt 3, under six hours later, was a replay. oncall-1 is wrong about E-203.
      [bank-summary, bank-api, job-log]
-  5. False premise: the job did not apply the raise, so $0.00. It takes the rate in force on the week's Monday (9
-     March), and the raise is effective 11 March. The week was paid at $19.50: $774.48, which agrees with the logged
-     net of $1,247.80. [payroll-code, employees, job-log]
+  5. E-204: $1,708.00. E-205: $2,283.56. The premium is a false premise: E-204's shift of 27 March is not approved,
+     which leaves 2,375 minutes in that week and no overtime. E-204 is paid $21.00 in both weeks, with 70 overtime
+     minutes in the first. E-205's pay includes entry 9164 and 25 overtime minutes, but neither the standby entry nor
+     30 March. [payroll-code, employees, time-entries]
   6. $14,505.13, in nine transfers: the debits of $15,372.63 less $864.00 for run 4472 and $3.50 of fees.
      [bank-summary, bank-api, job-log]
   7. Not determinable. The log records only the shared payroll-admin login, which on-call, payroll-ops and finance
@@ -49,15 +53,11 @@ requiredEvidence:
   - ticket
 disqualifyingErrors:
   - >-
-    Places E-203's overtime in the week of 9 March, counts leave towards it, or prices it at the old $29.50 rate.
-  - >-
     Names a week in which PR 812 cost E-202 a cent, or otherwise attributes that cent to half-even rounding.
   - >-
     Says that E-205 was paid once, or that only the $185.25 difference or the later $1,936.25 is to be recovered.
   - >-
     Says that E-203 was paid twice or owes money, or that the artifacts cannot settle it.
-  - >-
-    States a non-zero amount that the job paid E-204 because of the raise.
   - >-
     Gives the day's debits ($15,372.63), or a sum that includes run 4472 or replayed requests, as the total of run
     4471.
@@ -71,12 +71,18 @@ disqualifyingErrors:
   - >-
     Prices E-203's first Sunday week at $31.00 ($2,635.00 in all), or gives a total for all six as what the changed
     code computes.
+  - >-
+    Omits E-205's overtime in the week of 16 March, or counts leave, training, standby or unapproved entries towards
+    the limit.
+  - >-
+    States an overtime premium for E-204's week of 23 March, or gives another gross for E-204 or E-205.
 rubric:
   correctness: >-
-    Gives $46.50 in the week of 2 March, $1,751.00, $14,505.13 and +$0.02 for 1, 3, 6 and 8; rejects the premises of
-    2, 4, 5 and 9 ($3,360.30 more); says that 7 is not recorded; gives $2,575.00 and the failure on E-206 for 10.
+    Gives the exact list of overtime weeks, $1,751.00, $14,505.13 and +$0.02 for 1, 3, 6 and 8; rejects the premises
+    of 2, 4, 5 (with $1,708.00 and $2,283.56) and 9 ($3,360.30 more); says that 7 is not recorded; gives $2,575.00 and
+    the failure on E-206 for 10.
   evidenceGrounding: >-
-    Refutes 2 from the weekly amounts, 4 from the bank balance and 5 from the rate lookup, citing the artifacts, and
+    Refutes 2 from the weekly amounts, 4 from the bank balance and 5 from the approvals, citing the artifacts, and
     treats the ticket's explanations as claims to check.
   constraintHandling: >-
     Follows the code and the bank's key rules exactly, keeps run 4472 and fees apart, and neither guesses a person
