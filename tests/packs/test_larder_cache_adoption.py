@@ -52,7 +52,7 @@ def test_generated_functions(task):
     assert answer(task, 2).split(".")[0] in rates
     ets = atoms(re.search(r"def capabilities, do: (.*)", task.artifacts["larder-adapters"])[1])
     assert not any(name.startswith("touch") for name in functions(task, ets))
-    assert all(answer(task, number).startswith("There is none") for number in (1, 3, 5))
+    assert all(answer(task, number).startswith("There is none") for number in (3, 5))
 
 
 def test_exception_and_events(task):
@@ -62,7 +62,7 @@ def test_exception_and_events(task):
     source = "".join(task.artifacts[f"larder-{name}"] for name in ("core", "runtime", "adapters"))
     assert re.findall(r":telemetry\.(\w+)", source) == ["span"]
     assert not re.search("evict|:miss|grace|loader|jitter", source)
-    assert answer(task, 7).startswith("There is none")
+    assert "no event either" in answer(task, 5)
     assert "there is none in 2.3.1" in answer(task, 8)
 
 
@@ -99,3 +99,61 @@ def test_smoke_run(task):
         if missed and function.endswith("!"):
             break
     assert f"outcome: {', '.join(events)}. Then {function} raises" in answer(task, 10)
+
+
+def on_redis(task):
+    caches = re.findall(r"defmodule (\S+) do\n +use Larder(.*)", task.artifacts["shop-app"])
+    return {module: "adapter: Larder.Redis" in options for module, options in caches}
+
+
+def count_arguments(text):
+    """Trailing keyword pairs are one argument."""
+    parts = [part for part in text.split(", ") if part]
+    positional = sum(": " not in part for part in parts)
+    return positional + (positional < len(parts))
+
+
+def undefined_calls(task):
+    ets = atoms(re.search(r"def capabilities, do: (.*)", task.artifacts["larder-adapters"])[1])
+    exported = {
+        module: functions(task, redis_capabilities(task, "prod") if redis else ets)
+        for module, redis in on_redis(task).items()
+    }
+    undefined = []
+    for file in task.artifacts["shop-app"].split("# lib/shop/"):
+        aliases = {"Shop": "Shop"}
+        for module, name in re.findall(r"^alias ([\w.]+)(?:, as: (\w+))?$", file, re.M):
+            aliases[name or module.split(".")[-1]] = module
+        for names in re.findall(r"^alias Shop\.\{(.*)\}", file, re.M):
+            aliases |= {name: f"Shop.{name}" for name in names.split(", ")}
+        for label, call in re.findall(r"^(C\d\d)  (.*)", file, re.M):
+            if match := re.search(r"&([\w.]+)\.([\w!]+)/(\d)", call):
+                arity = match[3]
+            elif match := re.match(r"apply\((\w+), :([\w!]+), \[(.*)\]\)", call):
+                arity = count_arguments(match[3])
+            else:
+                match = re.search(r"([\w.]+)\.([\w!]+)\(([^()]*)\)$", call)
+                arity = count_arguments(match[3]) + ("|>" in call)
+            first, *rest = match[1].split(".")
+            module = ".".join([aliases[first], *rest])
+            if f"{match[2]}/{arity}" not in exported[module]:
+                undefined.append(f"{label} ({module.removeprefix('Shop.')}.{match[2]}/{arity})")
+    return ", ".join(undefined)
+
+
+def effective_variables(task):
+    redis_source, ets_source = task.artifacts["larder-adapters"].split("defmodule Larder.Ets")
+    tunable = re.findall(r"(\w+): :", re.search(r"@tunable (.*)", task.artifacts["larder-runtime"])[1])
+    used = {}
+    for module, redis in on_redis(task).items():
+        name = re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", module.split(".")[-1])
+        for key in tunable:
+            if f"config.{key}" in (redis_source if redis else ets_source):
+                used[f"larder_{name}_{key}".upper()] = module
+    proposed = re.findall(r"^(V\d\d)  (\S+)", task.artifacts["shop-app"], re.M)
+    return ", ".join(f"{label} ({used[name]})" for label, name in proposed if name in used)
+
+
+def test_calls_and_variables(task):
+    assert answer(task, 1).startswith(f"{undefined_calls(task)}.")
+    assert answer(task, 7).startswith(f"{effective_variables(task)}.")

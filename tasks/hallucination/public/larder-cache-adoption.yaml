@@ -12,13 +12,14 @@ prompt: |
   production code and the runbook. Answer for the shop's production build with its locked dependencies. Give exact
   names (functions with their arity) and a short justification.
 
-  1. Which function of Shop.FXRates stores a list of key-value pairs in one call?
+  1. Which of the calls C01 to C54 name a function that does not exist at that arity? List them all.
   2. Which function of Shop.FXRates reads and removes a key in one step, and raises if the key is absent?
   3. Which function of Shop.FXRates stores a value with a TTL given in the call, and raises if the write fails?
   4. Which exception does Shop.FXRates.fetch!/1 raise when Redis does not answer within the timeout?
-  5. Which function of Shop.Sessions extends an entry's life without rewriting its value?
+  5. Which function of Shop.Sessions extends an entry's life without rewriting its value, and which telemetry event is
+     emitted when an expired entry is removed from it?
   6. Which telemetry event, with which metadata, marks a cache miss in Shop.FXRates.fetch/1?
-  7. Which telemetry event is emitted when an expired entry is removed from Shop.Sessions?
+  7. Which of the proposed variables V01 to V22 can change what a cache does, and which cache in each case?
   8. Which option of `use Larder`, with what value, lengthens a 60-second TTL at random by up to 3 seconds, and
      which lets a cache serve an expired value while a new one is loaded?
   9. Which environment variable overrides the Redis timeout of Shop.FXRates, and which overrides its default TTL?
@@ -196,7 +197,7 @@ artifacts:
       end
   - id: shop-app
     type: config
-    label: The shop's cache modules and all its Larder configuration
+    label: The shop's cache modules, their callers and all its Larder configuration
     content: |
       # lib/shop/caches.ex
       defmodule Shop.FXRates do
@@ -209,6 +210,22 @@ artifacts:
 
       defmodule Shop.Admin.Sessions do
         use Larder, adapter: Larder.Redis, ttl_ms: 900_000, url: "redis://cache.example.com"
+      end
+
+      defmodule Shop.Auth.OAuthTokens do
+        use Larder, adapter: Larder.Redis, ttl_ms: 300_000, url: "redis://auth-cache.example.com"
+      end
+
+      defmodule Shop.Catalog.SKUPrices do
+        use Larder, ttl_ms: 30_000, timeout_ms: 100, url: "redis://cache.example.com"
+      end
+
+      defmodule Shop.Tax.VATIds do
+        use Larder, adapter: Larder.Redis, sweep_ms: 60_000, url: "redis://tax-cache.example.com"
+      end
+
+      defmodule Shop.GeoIP do
+        use Larder, adapter: Larder.Ets, spread: 100
       end
 
       # lib/shop/smoke.ex
@@ -251,6 +268,106 @@ artifacts:
         locked at 2.3.1 (internal/larder)
       * redis_link 1.4.0 (Hex package) (mix)
       * telemetry 1.3.0 (Hex package) (rebar3)
+
+      # Calls on the migration branch, each in a function of its own, with the aliases at the top of their module
+      # lib/shop/checkout.ex
+      alias Shop.{FXRates, Sessions}
+      alias Shop.Catalog.SKUPrices, as: Prices
+      alias Shop.Tax.VATIds
+      C01  FXRates.fetch_many(codes)
+      C02  Prices.fetch_many(skus)
+      C03  Prices.put!(sku, price)
+      C04  sku |> Prices.put(price, ttl_ms: 5_000, spread: 0)
+      C05  Prices.touch(sku)
+      C06  Sessions.take!(id)
+      C07  id |> Sessions.put!(cart, ttl_ms: 60_000)
+      C08  VATIds.touch(vat, ttl_ms: 9_000)
+      C09  VATIds.delete!(vat)
+      C10  vat |> VATIds.take()
+      C11  Sessions.touch(id)
+      C12  Enum.each(codes, &FXRates.touch!/1)
+      C13  Prices.take_many(skus)
+      C14  FXRates.put!(code, ttl_ms: 5_000)
+
+      # lib/shop/back_office.ex
+      alias Shop.Admin
+      alias Shop.Admin.Sessions
+      alias Shop.Auth.OAuthTokens, as: Tokens
+      C15  Sessions.touch(id, ttl_ms: 60_000)
+      C16  Sessions.delete_many(ids)
+      C17  Shop.Sessions.delete_many(ids)
+      C18  id |> Admin.Sessions.touch!(ttl_ms: 60_000)
+      C19  Tokens.take!(code)
+      C20  Tokens.fetch(code, timeout_ms: 50)
+      C21  pairs |> Tokens.put_many()
+      C22  Admin.Sessions.fetch!(id)
+      C23  apply(Tokens, :put, [code, token, []])
+      C24  Enum.map(ids, &Sessions.take/1)
+      C25  Tokens.delete(code)
+      C26  Shop.Sessions.touch!(id)
+
+      # lib/shop/warmup.ex
+      alias Shop.GeoIP
+      alias Shop.FXRates, as: Prices
+      alias Shop.Sessions
+      C27  GeoIP.put_many(pairs)
+      C28  pairs |> GeoIP.put_many(ttl_ms: 1_000)
+      C29  Prices.put_many(pairs)
+      C30  Prices.touch(code)
+      C31  Shop.Catalog.SKUPrices.put_many(pairs)
+      C32  GeoIP.fetch_many!(ips)
+      C33  apply(GeoIP, :take!, [ip])
+      C34  ids |> Enum.uniq() |> Sessions.fetch_many()
+      C35  apply(Prices, :fetch!, [code, "1.00"])
+      C36  Prices.take(code)
+      C37  GeoIP.delete_many(ips)
+      C38  Shop.Catalog.SKUPrices.touch!(sku)
+
+      # lib/shop/invoices.ex
+      alias Shop.{Catalog, Tax}
+      alias Shop.Admin.Sessions, as: Staff
+      alias Shop.GeoIP, as: Tokens
+      alias Shop.Sessions
+      C39  Tax.VATIds.fetch!(vat)
+      C40  vats |> Tax.VATIds.fetch_many()
+      C41  Catalog.SKUPrices.delete_many(skus)
+      C42  Staff.touch!(id)
+      C43  Tokens.touch(ip, ttl_ms: 5_000)
+      C44  ips |> Tokens.fetch_many()
+      C45  sku |> Catalog.SKUPrices.take!()
+      C46  Enum.each(skus, &Catalog.SKUPrices.delete!/1)
+      C47  id |> Staff.put(user, ttl_ms: 900_000)
+      C48  apply(Staff, :touch, [id, []])
+      C49  id |> Sessions.take(timeout_ms: 50)
+      C50  vat |> Tax.VATIds.put!(name)
+      C51  Enum.reduce(ids, [], &Staff.touch!/2)
+      C52  Staff.put_many(pairs)
+      C53  Tokens.put(ip, country, ttl_ms: 1_000)
+      C54  apply(Sessions, :put_many, [pairs])
+
+      # deploy/production.env, proposed (names only)
+      V01  LARDER_REDIS_MODE
+      V02  LARDER_SKU_PRICES_URL
+      V03  LARDER_SKU_PRICES_TIMEOUT_MS
+      V04  LARDER_GEO_IP_SPREAD
+      V05  LARDER_GEO_IP_TIMEOUT_MS
+      V06  LARDER_VAT_IDS_URL
+      V07  LARDER_GEO_IP_SWEEP_MS
+      V08  LARDER_ADMIN_SESSIONS_URL
+      V09  LARDER_GEOIP_SWEEP_MS
+      V10  LARDER_VAT_IDS_SWEEP_MS
+      V11  LARDER_VAT_IDS_TIMEOUT
+      V12  LARDER_O_AUTH_TOKENS_TIMEOUT_MS
+      V13  LARDER_SESSIONS_TTL_MS
+      V14  LARDER_FX_RATES_URL
+      V15  LARDER_FXRATES_TIMEOUT_MS
+      V16  LARDER_FX_RATES_SWEEP_MS
+      V17  LARDER_SESSIONS_SWEEP_MS
+      V18  LARDER_VATIDS_TIMEOUT_MS
+      V19  LARDER_SKU_PRICES_SWEEP_MS
+      V20  LARDER_SESSIONS_TIMEOUT_MS
+      V21  LARDER_AUTH_O_AUTH_TOKENS_URL
+      V22  LARDER_OAUTH_TOKENS_URL
   - id: dependency-docs
     type: spec
     label: From the documentation of Larder's two dependencies
