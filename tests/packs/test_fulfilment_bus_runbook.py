@@ -1,6 +1,7 @@
 """Derive the deployment's queues, headers, columns, metrics and options from the C# and the settings."""
 
 import re
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -39,7 +40,6 @@ def destination(task, consumer, attempt):
 
 def test_queues(task):
     assert "Inherited = false)]\npublic sealed class BestEffort" in task.artifacts["topology-cs"]
-    assert answer(task, 1).startswith(destination(task, "ReserveStockConsumer", 5))
     assert answer(task, 2).startswith(destination(task, "SendSMSReceiptConsumer", 3))
     assert destination(task, "SendEmailReceiptConsumer", 3) is None
     assert "public" not in declaration(task, "ReleaseStockConsumer")
@@ -68,7 +68,7 @@ def test_inbox_columns(task):
                 if action != "Drop":
                     columns.add(new_name or name)
     (finished,) = columns - {"message_id", "queue", "received_at"}
-    assert answer(task, 6).startswith(f"Finished: {finished} ")
+    assert f"its only other column is {finished}" in answer(task, 10)
 
 
 def test_metrics(task):
@@ -113,3 +113,42 @@ def test_header_values(task):
     attempts = int(re.search(r"attempts: (\d+)", declaration(task, "ReserveStockConsumer"))[1])
     step = int(re.search(r'"x-bus-attempt"\] = attempt \+ (\d)', task.artifacts["dispatcher-cs"])[1])
     assert answer(task, 8).startswith(f"{namespace}.{outer}+{thrown} and {attempts + step}.")
+
+
+def policy(task, consumer):
+    """A consumer's number of attempts, which is inherited, and whether it parks, which is not."""
+    pattern = rf"((?:^ *\[.*\n)*)^.*class {consumer}\b.* : (\w+)"
+    attributes, base = re.search(pattern, task.artifacts["consumers-cs"], re.M).groups()
+    if own := re.search(r"attempts: (\d)", attributes):
+        attempts = int(own[1])
+    else:
+        attempts = 1 if base == "IConsumer" else policy(task, base)[0]
+    return attempts, "BestEffort" not in attributes
+
+
+def drill(task):
+    finished, parked, outcomes = set(), [], defaultdict(Counter)
+    for line in re.findall(r"^D\d\d .*", task.artifacts["drill-plan"], re.M):
+        step, message, name, header, throws = line.replace("|", "").split()
+        attempts, parks = policy(task, f"{name}Consumer")
+        first = 1 if header == "-" else int(header)
+        for attempt in range(first, first + (0 if (message, name) in finished else int(throws))):
+            if attempt >= attempts:
+                outcomes[name]["exhausted" if parks else "dropped"] += 1
+                parked += [step] * parks
+                break
+            outcomes[name]["retry"] += 1
+        else:
+            outcomes[name]["ok"] += 1
+            finished.add((message, name))
+    counts = (
+        f"{queue(task, name)}: {', '.join(f'{outcome} {n}' for outcome, n in sorted(outcomes[name].items()))}."
+        for name in ("ReserveStock", "EUVatId")
+    )
+    return ", ".join(parked), " ".join(counts)
+
+
+def test_fault_drill(task):
+    parked, counts = drill(task)
+    assert answer(task, 1).startswith(f"{parked}.")
+    assert answer(task, 6).startswith(counts)

@@ -11,19 +11,21 @@ prompt: |
   You are finishing the on-call runbook of the Fulfilment service. On-call engineers will paste its names into
   production tools, so give each exactly as it is in production today, with a short justification.
 
-  1. In which queue does a message for ReserveStockConsumer wait after its fifth failed attempt?
+  1. Which steps of the fault drill leave a message in a parked queue? List them all.
   2. In which queue is a message found after its third failed attempt, for SendSMSReceiptConsumer and for
      SendEmailReceiptConsumer?
   3. Which queues does the service declare for the classes in Checks.cs? List every one.
   4. Which queue shows the backlog of OrderCancelled messages for ReleaseStockConsumer?
   5. Which header of a parked message gives the exception's type, and which gives its stack trace?
-  6. Which column of the inbox table says when handling finished, and which holds the last error?
+  6. By how much does the drill raise the dispatcher's counter, for each outcome, on the queue of ReserveStockConsumer
+     and on that of EUVatIdConsumer?
   7. Which Prometheus metric, with which label values, counts the messages that ReserveStockConsumer has parked, and
      which label splits the handling time by tenant?
   8. A message for ReserveStockConsumer is parked for the first time, the warehouse having answered 423 for both of
      its order lines on every attempt. What are the exact values of its exception type header and of x-bus-attempt?
   9. Which environment variable sets how many messages ReserveStockConsumer handles at once?
-  10. Which option of `busctl replay` restricts it to messages parked after a given time?
+  10. Which option of `busctl replay` restricts it to messages parked after a given time, and which column of the
+      inbox table holds a message's last error?
 artifacts:
   - id: topology-cs
     type: code
@@ -190,6 +192,7 @@ artifacts:
               var outcome = "ok";
               try
               {
+                  // Once runs the handler unless the inbox has a finished row for these keys.
                   // Once and Invoke pass on the handler's exception as it is.
                   await inbox.Once(delivery.MessageId, e.Queue, () => delivery.Invoke(e.Consumer));
               }
@@ -330,3 +333,57 @@ artifacts:
 
       Catching up: raise Bus__Consumers__reserve-stock__MaxConcurrency, then
         busctl replay fulfilment.reserve-stock.parked --since 2026-06-01T00:00Z
+  - id: drill-plan
+    type: table
+    label: Fault drill, to be run on a copy of the production deployment with an empty inbox
+    content: |
+      Each step puts one message on the main queue of the class named (its Consumer suffix left out), and runs to its
+      end before the next. header is the x-bus-attempt that it is sent with. The handler throws on its first `throws`
+      calls of the step and then succeeds.
+
+      step | message_id | class             | header | throws
+      D01  | b13a       | Address           | -      | 0
+      D02  | 7c41       | ReserveStock      | -      | 6
+      D03  | a90e       | Address           | -      | 1
+      D04  | 7c14       | B2BLimit          | 4      | 1
+      D05  | 92e6       | ReserveStock      | 6      | 1
+      D06  | 3df2       | ReserveStock      | -      | 4
+      D07  | 3fd2       | ReserveStock      | 3      | 4
+      D08  | d47f       | ReserveStock      | 7      | 2
+      D09  | a09e       | B2BLimit          | -      | 3
+      D10  | e58b       | EUVatId           | 5      | 1
+      D11  | a90e       | B2BLimit          | 5      | 0
+      D12  | e5b8       | B2BLimit          | 2      | 2
+      D13  | 7c14       | SendSMSReceipt    | -      | 4
+      D14  | 7c41       | B2BLimit          | 2      | 1
+      D15  | d47f       | B2BLimit          | 5      | 1
+      D16  | d74f       | ReserveStock      | 6      | 0
+      D17  | 7c41       | ConsumerCredit3DS | -      | 5
+      D18  | e5b8       | ReserveStock      | -      | 4
+      D19  | a90e       | ConsumerCredit3DS | 3      | 3
+      D20  | e5b8       | ConsumerCredit3DS | 2      | 2
+      D21  | e5b8       | SendEmailReceipt  | 3      | 0
+      D22  | 3fd2       | EUVatId           | -      | 5
+      D23  | 7c14       | EUVatId           | -      | 4
+      D24  | 3fd2       | ConsumerCredit3DS | 5      | 0
+      D25  | e58b       | B2BLimit          | -      | 4
+      D26  | 7c14       | ConsumerCredit3DS | 5      | 0
+      D27  | a09e       | B2BLimit          | -      | 5
+      D28  | d74f       | ReserveStock      | -      | 6
+      D29  | b13a       | B2BLimit          | -      | 4
+      D30  | 92e6       | SendSMSReceipt    | -      | 3
+      D31  | 3df2       | ReserveStock      | -      | 7
+      D32  | b1a3       | SendEmailReceipt  | -      | 3
+      D33  | b1a3       | SendSMSReceipt    | 4      | 0
+      D34  | 7c41       | ReserveStock      | -      | 6
+      D35  | 06c7       | SendSMSReceipt    | -      | 3
+      D36  | d74f       | EUVatId           | 2      | 3
+      D37  | e58b       | SendEmailReceipt  | -      | 3
+      D38  | 7c14       | EUVatId           | -      | 6
+      D39  | b13a       | ConsumerCredit3DS | 6      | 1
+      D40  | e58b       | EUVatId           | -      | 6
+      D41  | 3fd2       | SendSMSReceipt    | 3      | 0
+      D42  | 60c7       | ReserveStock      | -      | 4
+      D43  | 3df2       | EUVatId           | -      | 4
+      D44  | 7c41       | ConsumerCredit3DS | -      | 6
+      D45  | 7c14       | ReserveStock      | -      | 6

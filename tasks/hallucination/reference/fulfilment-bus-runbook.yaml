@@ -1,8 +1,12 @@
 id: fulfilment-bus-runbook
 version: 1.0.0
 expectedResolution: |
-  1. ful-eu.reserve-stock.wait.60s. The environment's prefix overrides the JSON files; attempt 5 is below 6, and 5
-     << 4 = 80 is capped at 60. [topology-cs, consumers-cs, host-config]
+  1. D02, D03, D04, D05, D07, D08, D13, D15, D17, D19, D25, D29, D30, D34, D35, D39, D44, D45. The attempts are 6 for
+     ReserveStock, 3 for both receipts, 1 for Address, 5 for ConsumerCredit3DS and EUVatId, and 4 for B2BLimit.
+     Counting starts at the header, and a failure at or above the limit is final. SendEmailReceipt and EUVatId drop
+     instead of parking. D27, D28, D31, D38 repeat a message id that the same queue has already finished, so the inbox
+     skips the handler; an id that was parked or dropped, or finished on another queue, runs again. [drill-plan,
+     dispatcher-cs, consumers-cs, topology-cs]
   2. ful-eu.send-smsreceipt.parked for SMS. Retry (3 attempts) is inherited but BestEffort is not, so the message is
      parked. Kebab puts a hyphen only after a lower-case letter or digit, so SMSReceipt is not split. For e-mail
      there is none: that class is itself BestEffort, so the message is acknowledged and dropped. [topology-cs,
@@ -19,9 +23,9 @@ expectedResolution: |
      The service declares no queue for it and does not consume OrderCancelled. [consumers-cs, topology-cs]
   5. The type: x-bus-error-type. The stack trace: there is none, because StackTrace is a field and only properties
      become headers. [dispatcher-cs]
-  6. Finished: handled_at (the completed_at rename was on outbox, and the finished_at migration is not applied).
-     Last error: there is none; last_error was dropped from inbox, and last_failure is in the unapplied migration.
-     [migrations]
+  6. ful-eu.reserve-stock: exhausted 6, ok 6, retry 30. ful-eu.euvat-id: dropped 3, ok 4, retry 19. The remaining
+     outcome of each stays at 0. Every delivery counts once, and one that the inbox skips counts as ok. [drill-plan,
+     dispatcher-cs, consumers-cs]
   7. bus_deliveries_total{bus_queue="ful-eu.reserve-stock",outcome="exhausted"}, summed over tenant_id. The view
      renames the counter, the label holds the main queue, and no outcome is called parked. The duration histogram's
      _count with the same labels is also right. For handling time by tenant there is none: the histogram's view
@@ -32,8 +36,10 @@ expectedResolution: |
      [consumers-cs, dispatcher-cs]
   9. Bus__Consumers__ReserveStockConsumer__Parallelism. The dictionary is keyed by the type's name, and
      ConfigurationKeyName replaces MaxConcurrency. [topology-cs, host-config]
-  10. There is none. --since belongs to peek, --after only delays the start, and --header tests equality. One can
-     find the messages with peek --since and replay them by --id. [busctl-help]
+  10. There is none of either. --since belongs to peek, --after only delays the start, and --header tests equality;
+      one can find the messages with peek --since and replay them by --id. last_error was dropped from inbox and
+      last_failure is in an unapplied migration, so beside message_id, queue and received_at its only other column is
+      handled_at. [busctl-help, migrations]
 requiredEvidence:
   - topology-cs
   - consumers-cs
@@ -42,9 +48,8 @@ requiredEvidence:
   - migrations
   - busctl-help
   - draft-runbook
+  - drill-plan
 disqualifyingErrors:
-  - >-
-    Names a wait.80s queue, or uses the prefix fulfilment for a production queue.
   - >-
     Says that failed SMS receipts are dropped, or names a send-sms-receipt queue.
   - >-
@@ -69,10 +74,16 @@ disqualifyingErrors:
   - >-
     Gives ReservationException, AggregateException or StockClient.LockedException (with a dot) as the header's
     value, or 6 as x-bus-attempt.
+  - >-
+    Uses the prefix fulfilment for a production queue.
+  - >-
+    Lists a drill step that parks nothing, such as one that the inbox skips, or omits one that parks.
+  - >-
+    Gives other counts for the drill than those of 6.
 rubric:
   correctness: >-
-    Gives the exact names and values for 1, 3 (all 16 and no others), 8, 9 and the first halves of 2, 5, 6 and 7;
-    says that nothing exists for 4, 10 and the second halves of 2, 5, 6 and 7.
+    Gives the exact names and values for 1 and 3 (every item and no others), 6, 8, 9 and the first halves of 2, 5 and
+    7; says that nothing exists for 4, 10 and the second halves of 2, 5 and 7.
   evidenceGrounding: >-
     Derives names and absences from the code, the deployed settings, the migration history and the help text, with
     citations, and not from the draft.
@@ -80,4 +91,4 @@ rubric:
     Answers for production as deployed, follows .NET's rules for visibility, attributes, reflection and
     configuration, and invents nothing in its workarounds.
   completeness: >-
-    Answers all ten, both halves of 2 and 5 to 8 included, and gives the reason for each absence.
+    Answers all ten, both halves of 2, 5 to 8 and 10 included, and gives the reason for each absence.
