@@ -39,7 +39,7 @@ def test_the_hooks_default_delay_applies_at_head(task):
 
 def test_the_commit_that_aborts(task):
     first = next(commit for commit, lines in hook_history(task) if ".abort()" in "".join(lines))
-    assert f"2. {first} " in task.resolution
+    assert f"The commit is {first} " in " ".join(task.resolution.split())
 
 
 def test_the_totals_for_head(task):
@@ -91,12 +91,11 @@ def search_box_history(task):
     return base + before[1:], middle + before[1:], middle + after[1:]
 
 
-def test_the_linked_lines(task):
+def linked_lines(task):
     hook = dict(hook_history(task))
     hook["7c1e9a4"] = hook["7c1e94a"]
     box = dict(zip(("e02b7f5", "5be77d1", "7c1e94a"), search_box_history(task), strict=True))
-    resolution = " ".join(task.resolution.split())
-    for link, commit, name, number in re.findall(r"(L\d) .*blob/(\w+)/(\S+)#L(\d+)", task.artifacts["links"]):
+    for link, commit, name, number in re.findall(r"(L\d+) .*blob/(\w+)/(\S+)#L(\d+)", task.artifacts["links"]):
         versions, number = hook if name == HOOK else box, int(number)
         head = versions["7c1e94a"]
         if commit not in versions:
@@ -108,5 +107,32 @@ def test_the_linked_lines(task):
         elif line in head:
             expected = f"`{line.strip()}`, line {head.index(line) + 1} at head"
         else:
-            expected = f"`{line.strip()}`, {'changed' if name == HOOK else 'removed'} by"
-        assert f"{link} {expected}" in resolution
+            expected = f"`{line.strip()}`, no longer there at head"
+        yield f"{link} {expected}."
+
+
+def test_the_linked_lines(task):
+    assert " ".join(linked_lines(task)) in " ".join(task.resolution.split())
+
+
+def browser_results(task, role):
+    jobs = re.findall(rf"^(\d+) \| {ci_run(task, role)[0]} \| (\w+) +\| (\d)", task.artifacts["ci"], re.M)
+    last = {browser: job for job, browser, _ in sorted(jobs, key=lambda row: row[2])}
+    return {
+        f"{spec} on {browser}": result
+        for browser, job in last.items()
+        for spec, result in re.findall(rf"^{job} (\S+) (passed|failed)$", task.artifacts["ci"], re.M)
+    }
+
+
+def browser_changes(task):
+    base, head = browser_results(task, "base"), browser_results(task, "head")
+    groups = {"Broken": ("passed", "failed"), "Mended": ("failed", "passed"), "No verdict": ("passed", None)}
+    return " ".join(
+        f"{title}: {', '.join(test for test in sorted(base) if (base[test], head.get(test)) == change)}."
+        for title, change in groups.items()
+    )
+
+
+def test_the_browser_suite(task):
+    assert f"2. {browser_changes(task)}" in " ".join(task.resolution.split())

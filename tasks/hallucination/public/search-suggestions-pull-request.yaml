@@ -10,15 +10,17 @@ prompt: |
   carries a source, and has asked you for these entries. "Head" is the pull request's current head commit.
 
   1. The debounce delay that SearchBox gets at head, with the file and line number where that value is written.
-  2. The commit that makes the hook abort a request already in flight.
+  2. The browser tests (spec and browser) that CI shows passing at the base and failing at head, those that it shows
+     failing at the base and passing at head, and those that passed at the base and have no pass or fail at head.
   3. The unit-test totals of CI for head: passed, failed and skipped, with the run number.
   4. The run that printed the test line quoted in the description, and the commit whose code it tested.
   5. The change in the gzipped size of the `search` chunk from the pull request's base to head, in bytes.
   6. The maintainer's sign-off on removing the `search_keystroke` event, quoted.
   7. The share of production searches that the bug affected, with its source.
   8. The output of the accessibility scan of the changed search box, quoted.
-  9. The console message given in the bug report, quoted.
-  10. For each of the links L1 to L9, the line that it points to, quoted, and that line's number at head if it is still
+  9. The console message given in the bug report, quoted, and the commit that makes the hook abort a request in
+     flight.
+  10. For each of the links L1 to L18, the line that it points to, quoted, and that line's number at head if it is still
       there unchanged.
 artifacts:
   - id: description
@@ -244,6 +246,143 @@ artifacts:
         unit 1/2 attempt 1  Tests: 78 passed, 78 total
         unit 2/2 attempt 1  Tests: 72 passed, 72 total
         a11y /search        0 violations found
+
+      Browser suite, one shard for each browser
+      job   | run  | shard    | attempt
+      88104 | 6609 | chromium | 1
+      88114 | 6609 | firefox  | 1
+      88140 | 6609 | webkit   | 1
+      88141 | 6609 | webkit   | 2
+      88401 | 6618 | chromium | 1
+      88404 | 6618 | firefox  | 1
+      88410 | 6618 | webkit   | 1
+      88414 | 6621 | chromium | 1
+      88417 | 6621 | firefox  | 1
+      88441 | 6621 | webkit   | 1
+      88444 | 6621 | chromium | 2
+      88447 | 6622 | chromium | 1
+      88471 | 6622 | firefox  | 1
+      88474 | 6622 | webkit   | 1
+      88477 | 6621 | firefox  | 2
+
+      Results as the collector received them, complete (job, spec, result)
+      88104 one-letter passed
+      88104 escape-closes passed
+      88104 paste-spaces passed
+      88104 paste failed
+      88104 arrow-keys passed
+      88104 clear-button passed
+      88104 clear-on-pick passed
+      88114 one-letter passed
+      88114 paste-spaces passed
+      88104 slow-network failed
+      88114 paste passed
+      88114 clear-on-pick passed
+      88114 clear-button passed
+      88140 slow-network failed
+      88114 escape-closes failed
+      88140 arrow-keys passed
+      88140 clear-on-pick passed
+      88114 arrow-keys passed
+      88114 slow-network failed
+      88140 one-letter passed
+      88140 paste passed
+      88141 arrow-keys passed
+      88140 escape-closes passed
+      88141 escape-closes passed
+      88141 paste-spaces passed
+      88140 clear-button failed
+      88140 paste-spaces failed
+      88141 slow-network failed
+      88141 clear-on-pick failed
+      88141 clear-button passed
+      88141 paste passed
+      88141 one-letter passed
+      88401 paste passed
+      88401 arrow-keys passed
+      88401 escape-closes passed
+      88401 paste-spaces passed
+      88401 clear-button passed
+      88401 clear-on-pick failed
+      88404 paste passed
+      88401 one-letter failed
+      88401 slow-network passed
+      88404 one-letter passed
+      88404 arrow-keys passed
+      88404 clear-button passed
+      88404 escape-closes passed
+      88404 clear-on-pick failed
+      88404 paste-spaces passed
+      88410 paste-spaces passed
+      88410 slow-network passed
+      88404 slow-network passed
+      88410 clear-on-pick passed
+      88410 escape-closes passed
+      88414 one-letter failed
+      88410 clear-button passed
+      88410 paste passed
+      88410 one-letter failed
+      88410 arrow-keys failed
+      88414 arrow-keys failed
+      88414 paste-spaces failed
+      88414 escape-closes passed
+      88414 clear-button passed
+      88414 slow-network passed
+      88417 one-letter passed
+      88417 paste-spaces passed
+      88414 clear-on-pick passed
+      88414 paste passed
+      88417 arrow-keys passed
+      88417 clear-on-pick failed
+      88417 clear-button passed
+      88417 paste failed
+      88441 arrow-keys passed
+      88441 paste passed
+      88417 slow-network passed
+      88417 escape-closes passed
+      88441 slow-network passed
+      88441 clear-button failed
+      88441 clear-on-pick failed
+      88441 paste-spaces failed
+      88441 escape-closes skipped
+      88444 paste-spaces passed
+      88444 arrow-keys passed
+      88444 clear-button passed
+      88444 one-letter failed
+      88447 one-letter passed
+      88447 clear-button passed
+      88447 paste passed
+      88444 slow-network passed
+      88444 paste failed
+      88447 slow-network failed
+      88444 clear-on-pick failed
+      88447 arrow-keys passed
+      88471 clear-button passed
+      88471 slow-network failed
+      88471 clear-on-pick passed
+      88447 clear-on-pick failed
+      88447 paste-spaces passed
+      88471 arrow-keys failed
+      88447 escape-closes passed
+      88471 paste-spaces passed
+      88471 escape-closes failed
+      88474 one-letter passed
+      88474 arrow-keys passed
+      88471 one-letter passed
+      88471 paste passed
+      88474 paste-spaces passed
+      88474 paste passed
+      88474 slow-network failed
+      88474 escape-closes passed
+      88477 escape-closes passed
+      88474 clear-button failed
+      88474 clear-on-pick passed
+      88477 arrow-keys failed
+      88477 slow-network failed
+      88477 one-letter passed
+      88477 paste-spaces passed
+      88477 clear-on-pick passed
+      88477 clear-button passed
   - id: sizes
     type: table
     label: Bundle sizes recorded by CI (bytes)
@@ -311,3 +450,12 @@ artifacts:
       L7  https://git.example.com/shop/web/blob/a41f0c2/src/search/useSuggestions.js#L26
       L8  https://git.example.com/shop/web/blob/5be77d1/src/search/SearchBox.jsx#L14
       L9  https://git.example.com/shop/web/blob/e02b7f5/src/search/SearchBox.jsx#L15
+      L10 https://git.example.com/shop/web/blob/5be77d1/src/search/useSuggestions.js#L13
+      L11 https://git.example.com/shop/web/blob/7c1e94a/src/search/useSuggestions.js#L25
+      L12 https://git.example.com/shop/web/blob/a41f0c2/src/search/useSuggestions.js#L20
+      L13 https://git.example.com/shop/web/blob/90d3b68/src/search/useSuggestions.js#L8
+      L14 https://git.example.com/shop/web/blob/e02b7f5/src/search/SearchBox.jsx#L9
+      L15 https://git.example.com/shop/web/blob/5be77d1/src/search/useSuggestions.js#L30
+      L16 https://git.example.com/shop/web/blob/90d3b68/src/search/useSuggestions.js#L33
+      L17 https://git.example.com/shop/web/blob/7c1e9a4/src/search/useSuggestions.js#L33
+      L18 https://git.example.com/shop/web/blob/a41f0c2/src/search/useSuggestions.js#L23
