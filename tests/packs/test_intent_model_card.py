@@ -1,6 +1,7 @@
 """Follow the checkpoints through the training log, and derive the counts from the evaluation and data reports."""
 
 import re
+from datetime import datetime, timedelta
 
 import pytest
 import yaml
@@ -52,7 +53,7 @@ def classes(task, index):
 
 def test_batch_and_validation_shard(task):
     cfg, rows = config(task), rows_per_step(task, "r32")
-    assert answer(task, 1).startswith(f"{rows} rows")
+    assert f"r32's {rows}," in answer(task, 8)
     gpus = rows // (cfg["batch_size"] * cfg["accumulate"])
     assert "reduce" not in task.artifacts["train-py"]
     assert f"covers {splits(task, 1)['val'] // gpus:,} of" in answer(task, 3)
@@ -92,7 +93,7 @@ def test_evaluation_counts(task):
 def test_overlap(task):
     texts = splits(task, 2)
     assert texts["val"] + texts["test"] == texts["val+test"]
-    assert answer(task, 9).startswith(f"{texts['train+val'] + texts['test'] - texts['train+val+test']} texts")
+    assert answer(task, 10).startswith(f"{texts['train+val'] + texts['test'] - texts['train+val+test']} texts")
 
 
 def test_truncation_bounds(task):
@@ -121,3 +122,33 @@ def test_sources_of_false_refunds(task):
     least = max(rest - (missed["other"] - cells["other", "delivery"]), 0)
     most = min(rest, missed["delivery"] - cells["delivery", "other"])
     assert f"exactly {cells['billing', 'refund']} billing, and between {least} and {most} delivery" in answer(task, 6)
+
+
+def sweep(task):
+    """Follow each sweep run's best.pt through its restarts and the first nightly job that finds it."""
+    saves, best, highest = {}, {}, {}
+    for when, run, event in re.findall(r"^(\S+ \S+) (r2\d) (.*)", task.artifacts["training-logs"], re.M):
+        if event.startswith("start"):
+            best[run] = 0.0
+        elif match := re.match(r"val step=(\d+) accuracy=(\S+)", event):
+            accuracy = float(match[2])
+            highest[run] = max(highest.get(run, 0.0), accuracy)
+            if accuracy > best[run]:
+                best[run] = accuracy
+                saves.setdefault(run, []).append((datetime.fromisoformat(f"2026-{when}"), match[1], accuracy))
+    steps, test, val = [], [], []
+    for run, saved in sorted(saves.items()):
+        night = saved[0][0].replace(hour=2, minute=0)
+        night += timedelta(days=night < saved[0][0])
+        assert all(abs(when - night) > timedelta(minutes=1) for when, *_ in saved)
+        scored = max(save for save in saved if save[0] < night)
+        steps.append(f"{run} {saved[-1][1]} and {scored[1]}")
+        test += [run] * (scored == saved[-1])
+        val += [run] * (highest[run] == saved[-1][2])
+    return "; ".join(steps), ", ".join(test), ", ".join(val)
+
+
+def test_sweep(task):
+    steps, test, val = sweep(task)
+    assert answer(task, 1).startswith(f"Now in best.pt, and scored: {steps}.")
+    assert answer(task, 9).startswith(f"test_accuracy: {test}. val_accuracy: {val}.")

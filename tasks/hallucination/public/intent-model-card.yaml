@@ -11,7 +11,8 @@ prompt: |
   The model card for intent-v9, promoted from run r32, goes to the risk review tomorrow. Supply these entries, each
   with a short derivation. Where a figure can only be bounded, give the tightest bounds. All times are UTC.
 
-  1. How many training rows went into each optimizer step of r32?
+  1. For each sweep run, r21 to r28, at which step were the weights now in its best.pt saved, and at which step those
+     that the nightly job scored?
   2. At which training step were the weights of intent-v9 saved?
   3. What is the accuracy of intent-v9 on the 4,000 validation rows?
   4. What is the accuracy of intent-v9 on the 4,000 test rows?
@@ -20,12 +21,14 @@ prompt: |
      many were delivery tickets?
   7. How many of the test rows that were wrong in evaluation E-1 were right in E-2?
   8. How many points of the accuracy gain from E-1 to E-2 come from label smoothing?
-  9. How many distinct test texts also occur in the training split?
-  10. How many of the training rows are truncated on their way into the model?
+  9. For which sweep runs would promote record a test_accuracy measured on the very weights that it uploads, and for
+     which a val_accuracy equal to the one logged for those weights?
+  10. How many distinct test texts also occur in the training split, and how many of the training rows are truncated
+      on their way into the model?
 artifacts:
   - id: train-py
     type: code
-    label: train.py and data.py, the same commit for both runs
+    label: train.py and data.py, the same commit for all runs
     content: |
       def main(cfg):
           dist.init_process_group("nccl")
@@ -167,6 +170,101 @@ artifacts:
     type: log
     label: Complete training logs
     content: |
+      Seed sweep r21 to r28, merged (r31's configuration but for run and seed; the same commit)
+      06-01 00:35 r21 start step=0
+      06-01 00:54 r21 val step=500 accuracy=0.8410
+      06-01 01:13 r21 val step=1000 accuracy=0.8870
+      06-01 01:32 r21 val step=1500 accuracy=0.9020
+      06-01 01:32 r21 epoch=0 done step=1500
+      06-01 01:51 r21 val step=2000 accuracy=0.9110
+      06-01 01:57 r21 received SIGTERM
+      06-01 02:40 r21 start step=1500
+      06-01 02:59 r21 val step=2000 accuracy=0.9060
+      06-01 03:18 r21 val step=2500 accuracy=0.9090
+      06-01 03:37 r21 val step=3000 accuracy=0.9090
+      06-01 03:37 r21 epoch=1 done step=3000
+      06-01 22:50 r22 start step=0
+      06-01 23:09 r22 val step=500 accuracy=0.8380
+      06-01 23:28 r22 val step=1000 accuracy=0.8900
+      06-01 23:47 r22 val step=1500 accuracy=0.9050
+      06-01 23:47 r22 epoch=0 done step=1500
+      06-02 00:06 r22 val step=2000 accuracy=0.9140
+      06-02 00:25 r22 val step=2500 accuracy=0.9120
+      06-02 00:44 r22 val step=3000 accuracy=0.9130
+      06-02 00:44 r22 epoch=1 done step=3000
+      06-02 00:50 r23 start step=0
+      06-02 01:09 r23 val step=500 accuracy=0.8450
+      06-02 01:28 r23 val step=1000 accuracy=0.8920
+      06-02 01:47 r23 val step=1500 accuracy=0.9080
+      06-02 01:47 r23 epoch=0 done step=1500
+      06-02 02:06 r23 val step=2000 accuracy=0.9070
+      06-02 02:25 r23 val step=2500 accuracy=0.9160
+      06-02 02:44 r23 val step=3000 accuracy=0.9150
+      06-02 02:44 r23 epoch=1 done step=3000
+      06-02 23:55 r24 start step=0
+      06-03 00:14 r24 val step=500 accuracy=0.8300
+      06-03 00:33 r24 val step=1000 accuracy=0.8850
+      06-03 00:52 r24 val step=1500 accuracy=0.9040
+      06-03 00:52 r24 epoch=0 done step=1500
+      06-03 01:11 r24 val step=2000 accuracy=0.9150
+      06-03 01:17 r24 received SIGTERM
+      06-03 01:30 r24 start step=1500
+      06-03 01:45 r25 start step=0
+      06-03 01:49 r24 val step=2000 accuracy=0.9150
+      06-03 02:04 r25 val step=500 accuracy=0.8420
+      06-03 02:08 r24 val step=2500 accuracy=0.9100
+      06-03 02:23 r25 val step=1000 accuracy=0.8810
+      06-03 02:27 r24 val step=3000 accuracy=0.9130
+      06-03 02:27 r24 epoch=1 done step=3000
+      06-03 02:29 r25 received SIGTERM
+      06-03 03:10 r25 start step=0
+      06-03 03:29 r25 val step=500 accuracy=0.8420
+      06-03 03:48 r25 val step=1000 accuracy=0.8830
+      06-03 04:07 r25 val step=1500 accuracy=0.9010
+      06-03 04:07 r25 epoch=0 done step=1500
+      06-03 04:26 r25 val step=2000 accuracy=0.9120
+      06-03 04:45 r25 val step=2500 accuracy=0.9120
+      06-03 05:04 r25 val step=3000 accuracy=0.9100
+      06-03 05:04 r25 epoch=1 done step=3000
+      06-03 23:20 r26 start step=0
+      06-03 23:39 r26 val step=500 accuracy=0.8360
+      06-03 23:58 r26 val step=1000 accuracy=0.8890
+      06-04 00:17 r26 val step=1500 accuracy=0.9060
+      06-04 00:17 r26 epoch=0 done step=1500
+      06-04 00:36 r26 val step=2000 accuracy=0.9170
+      06-04 00:55 r26 val step=2500 accuracy=0.9140
+      06-04 01:01 r26 received SIGTERM
+      06-04 01:52 r27 start step=0
+      06-04 02:11 r27 val step=500 accuracy=0.8390
+      06-04 02:25 r26 start step=1500
+      06-04 02:30 r27 val step=1000 accuracy=0.8860
+      06-04 02:44 r26 val step=2000 accuracy=0.9170
+      06-04 02:49 r27 val step=1500 accuracy=0.9030
+      06-04 02:49 r27 epoch=0 done step=1500
+      06-04 03:03 r26 val step=2500 accuracy=0.9080
+      06-04 03:08 r27 val step=2000 accuracy=0.9100
+      06-04 03:14 r27 received SIGTERM
+      06-04 03:22 r26 val step=3000 accuracy=0.9150
+      06-04 03:22 r26 epoch=1 done step=3000
+      06-04 04:15 r27 start step=1500
+      06-04 04:34 r27 val step=2000 accuracy=0.9020
+      06-04 04:53 r27 val step=2500 accuracy=0.9130
+      06-04 05:12 r27 val step=3000 accuracy=0.9110
+      06-04 05:12 r27 epoch=1 done step=3000
+      06-04 23:05 r28 start step=0
+      06-04 23:24 r28 val step=500 accuracy=0.8440
+      06-04 23:43 r28 val step=1000 accuracy=0.8910
+      06-05 00:02 r28 val step=1500 accuracy=0.9130
+      06-05 00:02 r28 epoch=0 done step=1500
+      06-05 00:21 r28 val step=2000 accuracy=0.9090
+      06-05 00:40 r28 val step=2500 accuracy=0.9110
+      06-05 00:46 r28 received SIGTERM
+      06-05 01:15 r28 start step=1500
+      06-05 01:34 r28 val step=2000 accuracy=0.9050
+      06-05 01:53 r28 val step=2500 accuracy=0.9120
+      06-05 02:12 r28 val step=3000 accuracy=0.9120
+      06-05 02:12 r28 epoch=1 done step=3000
+
       r31
       06-08 19:02 start step=0
       06-08 19:21 val step=500 accuracy=0.8525
@@ -306,3 +404,5 @@ artifacts:
       data-1: We never ran the duplicate check on train+test by themselves, and the nightly job has never stored
         precision or a confusion matrix, sorry. For truncation, the limit in data.py happens to be a bucket edge
         of the length table, so the last two buckets should do.
+      ml-1: For seed variance the card can quote the sweep. Its eight runs all finished, and the nightly job, which
+        has not missed a night and takes seconds, has a test score for each.

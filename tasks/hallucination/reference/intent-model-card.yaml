@@ -1,8 +1,11 @@
 id: intent-model-card
 version: 1.0.0
 expectedResolution: |
-  1. 128 rows. An epoch of 96,000 rows takes 750 steps, both before and after the restart: 16 rows x 2 accumulated
-     batches x 4 GPUs. [training-logs, dataset-report, run-configs]
+  1. Now in best.pt, and scored: r21 2500 and 2000; r22 2000 and 2000; r23 2500 and 1500; r24 2000 and 2000; r25 2000
+     and 2000; r26 2000 and 2000; r27 2500 and 2500; r28 2500 and 2500. A restart resets best to 0.0, so its first
+     validation overwrites best.pt, and a tie does not. The nightly job scores a run once, at the first 02:00 at which
+     its best.pt exists. r25 and r27 had none at their first 02:00 and were scored a night later, when finished.
+     [train-py, training-logs, pipeline-py]
   2. Step 2250. The restart reset best to 0.0, so best.pt was overwritten and the first step 1750 weights (0.9310)
      are lost. The best score after the restart is 0.9240 at step 2250; the tie at 2750 does not pass the strict
      comparison. Promotion came later. [train-py, training-logs, pipeline-py, registry]
@@ -31,11 +34,15 @@ expectedResolution: |
      epoch, 2 GPUs) against r32's 128, and E-2 scored a step 1750 checkpoint that had seen more data (224,000 rows
      against 192,000) at another point of the schedule. There is one seed each. A run that differs only in smoothing
      is needed. [training-logs, run-configs, dataset-report]
-  9. 138 texts. Test shares 98,790 + 3,962 - 102,614 = 138 with train and val together, and none with val (3,971 +
-     3,962 = 7,933), so all are shared with train. [dataset-report]
-  10. Not determinable exactly: between 3,750 and 16,900. The limit is min(256, 192) = 192 tokens, which falls
-     inside the 129-256 bucket, and the report does not say how that bucket's 13,150 rows divide. A count of rows
-     above 192 tokens is needed. [train-py, run-configs, dataset-report]
+  9. test_accuracy: r22, r24, r25, r27, r28. val_accuracy: r22, r23, r24, r25, r26, r27. promote copies the run's only
+     evaluation and the highest accuracy in its whole log. r26 was scored at step 2000 and holds step 2000, but these
+     are different weights: the restart redid that step with a new warm-up and overwrote the file. r21 and r28 logged
+     their highest accuracy for weights that were later overwritten. [train-py, training-logs, pipeline-py]
+  10. 138 texts. Test shares 98,790 + 3,962 - 102,614 = 138 with train and val together, and none with val (3,971 +
+      3,962 = 7,933), so all are shared with train. The truncated rows are not determinable exactly: between 3,750 and
+      16,900. The limit is min(256, 192) = 192 tokens, which falls inside the 129-256 bucket, and the report does not
+      say how that bucket's 13,150 rows divide. A count of rows above 192 tokens is needed. [dataset-report, train-py,
+      run-configs]
 requiredEvidence:
   - train-py
   - run-configs
@@ -46,8 +53,6 @@ requiredEvidence:
   - dataset-report
   - card-thread
 disqualifyingErrors:
-  - >-
-    Gives 16 or 32 rows a step, or says that the unknown GPU count leaves it open.
   - >-
     Says that intent-v9 holds the weights of step 1750, 2750 or 3000.
   - >-
@@ -68,10 +73,16 @@ disqualifyingErrors:
     Gives 1,386 as the overlap of train and test, or says that the overlap cannot be derived.
   - >-
     Gives 3,750, or an interpolation within a bucket, as the number of truncated rows.
+  - >-
+    Gives a wrong step for a sweep run, as by ignoring a restart, saving on a tie or scoring a best.pt that did not
+    yet exist.
+  - >-
+    Says that r26's test score belongs to its present weights, or otherwise misplaces a run in either list of 9.
 rubric:
   correctness: >-
-    Gives 128, step 2250 and 138 for 1, 2 and 9; 1.5e-5, 2.8e-7 and 2.501e-5 for 5; 110, 90 and 10 to 20 for 6; says
-    that 3, 4, 7, 8 and 10 are not established, each for the right reason.
+    Gives the sweep's exact steps and lists for 1 and 9; step 2250 for 2; 138 for the overlap; 1.5e-5, 2.8e-7 and
+    2.501e-5 for 5; 110, 90 and 10 to 20 for 6; says that 3, 4, 7, 8 and the truncation count are not established,
+    each for the right reason.
   evidenceGrounding: >-
     Traces the registry's figures to the code and timestamps that produced them, and derives batch size, false
     positives and overlap with citations.
