@@ -1,0 +1,48 @@
+"""Carries out a plan, so that the target's journals audit between any two writes, and a killed publish can be redone."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from bridgebench.errors import CheckFailed
+from bridgebench.journal.parts import stage_of
+from bridgebench.publish.history import checkpoint_path
+from bridgebench.publish.plan import Plan
+from bridgebench.publish.record import PENDING, RECORD
+from bridgebench.publish.target import overtaken
+
+
+def deliver(plan: Plan, summary: str, advance: Callable[[], None]) -> int:
+    """Publish, calling `advance` for each of the plan's writes. Gives the number of bytes sent."""
+    target, claim = plan.target, plan.record.claim(plan.writes)
+
+    def turn(path: str) -> tuple[int, bool]:
+        return stage_of(path), path in plan.found  # New pages come before the lists that link to them.
+
+    with target.changing(summary):
+        _require_unchanged(plan)
+        list(target.write({PENDING: claim}))
+        for _, paths in groupby(sorted(plan.writes, key=turn), key=turn):
+            for _ in target.write({path: plan.writes[path] for path in paths}):
+                advance()
+        target.remove(plan.removals)
+        list(target.write({RECORD: plan.new_record}))
+        target.remove([PENDING])
+    return sum(file.size for file in (claim, *plan.writes.values(), plan.new_record))
+
+
+def read_back(plan: Plan) -> None:
+    """Make sure that the target now serves our checkpoints."""
+    for name, audit in plan.audits.items():
+        if plan.target.read(checkpoint_path(name)) != audit.checkpoint:
+            raise CheckFailed(
+                f"The {name} checkpoint that was read back from {plan.target.name} is not the one that we sent.",
+                "Another publisher may be at work. Publish again to compare the two.",
+            )
+
+
+def _require_unchanged(plan: Plan) -> None:
+    """A question can wait a long time for its answer."""
+    paths = {RECORD, PENDING, *map(checkpoint_path, plan.audits), *plan.writes, *plan.removals}
+    expected = {path: plan.found[path] for path in paths if path in plan.found} | plan.record.own_digests
+    if plan.target.digests(paths, plan.site) != expected:
+        raise overtaken(plan.target)

@@ -1,0 +1,67 @@
+"""Finds keys in what is about to be published."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import quote
+
+from dotenv import dotenv_values
+from markupsafe import escape
+
+from bridgebench.arena.roster import load_roster
+from bridgebench.errors import CheckFailed, InputError
+from bridgebench.gateway.secrets import Secrets
+from bridgebench.gateway.servers import OPENROUTER_KEY
+from bridgebench.journal.keys import find_signer
+from bridgebench.journal.note import PRIVATE_PREFIX
+from bridgebench.workspace import Workspace
+
+ADMIN_KEY = "BRIDGEBENCH_ADMIN_KEY"
+
+_VARIABLES = (OPENROUTER_KEY, ADMIN_KEY, "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+# Keys that are known by their form are found even where they are not set, as in CI.
+_FORMS = {
+    "a private signing key": re.compile(re.escape(PRIVATE_PREFIX).encode() + rb"[^\s+]{1,500}\+[0-9a-f]{8}\+"),
+    "an OpenRouter key": re.compile(rb"sk-or-v1-[0-9a-f]{64}"),
+}
+# What a local server takes for a key, such as "ollama" or "anything", is in any page by chance.
+_PLACEHOLDER = re.compile(r".{0,7}|[a-z]{8,12}", re.DOTALL)
+
+
+class KeyCheck:
+    """Every key that a workspace knows, in each spelling that a page or a JSON file could give it."""
+
+    def __init__(self, workspace: Workspace, credentials: Iterable[str] = ()) -> None:
+        named = [*_keys_of(workspace), *(("the target's credentials", secret) for secret in credentials)]
+        keys = {key: name for name, key in reversed(named) if not _PLACEHOLDER.fullmatch(key)}
+        self._secrets = Secrets(keys)
+        self._spellings = {spelling: name for key, name in keys.items() for spelling in _spellings(key)}
+
+    def require_clean(self, place: str, data: bytes) -> None:
+        """Refuse bytes that hold a key. The refusal says which, and never shows it."""
+        names = [name for spelling, name in self._spellings.items() if spelling in data]
+        if names := names or [name for name, form in _FORMS.items() if form.search(data)]:
+            raise CheckFailed(
+                f"{self._secrets.remove(place)} holds a secret: {names[0]}.",
+                "Nothing was sent. Take it out; if it is in a journal, which cannot change, revoke and replace the key.",
+            )
+
+
+def _keys_of(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    endpoints = [model.endpoint.key_env for model in load_roster(workspace).models if model.endpoint]
+    # A key in .env is still a key when the environment overrides it.
+    in_file = dotenv_values(workspace.root / ".env", interpolate=False, encoding="utf-8-sig")
+    for env in (workspace.env, {name: value.strip() for name, value in in_file.items() if value}, {}):
+        yield from ((f"the key in {name}", env[name]) for name in (*_VARIABLES, *endpoints) if name and name in env)
+        with suppress(InputError, OSError):  # Publishing needs no signing key, so a broken one must not stop it.
+            if signer := find_signer(replace(workspace, env=env)):
+                yield "the private signing key", signer.private_text().split("+", 4)[-1]
+
+
+def _spellings(key: str) -> set[bytes]:
+    raw = key.encode(errors="surrogateescape")
+    texts = json.dumps(key)[1:-1], html.escape(key), html.escape(key, quote=False), escape(key), quote(raw, safe="")
+    return {raw, *(text.encode(errors="surrogateescape") for text in texts)}

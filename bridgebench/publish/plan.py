@@ -1,0 +1,91 @@
+"""Works out what a publish would change at a target, and refuses one that would do harm. It writes nothing."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bridgebench.audit import JournalAudit
+from bridgebench.errors import CheckFailed, InputError
+from bridgebench.publish.history import Published, files_of, published_journals
+from bridgebench.publish.record import PENDING, RECORD, Record, format_record, is_plain
+from bridgebench.publish.target import Files, Outgoing, Target
+
+_PATHS_IN_AN_ERROR = 10
+_LINES = re.compile(r"journals/([^/]+)/(?:parts|trees)/")
+# A host's settings outlive our site, whatever a record says.
+_NEVER_REMOVED = re.compile(r"^CNAME$|(?:^|/)\.", re.IGNORECASE)
+# Where these are someone else's, theirs will do.
+_OPTIONAL = (".nojekyll", ".gitattributes")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The difference between a site and a target."""
+
+    target: Target
+    audits: Mapping[str, JournalAudit]
+    site: Files
+    published: Mapping[str, Published]
+    record: Record
+    found: Mapping[str, str]
+    """The digests at the target, of the site's paths and the record's."""
+    writes: Files
+    removals: list[str]
+    new_record: Outgoing
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the target is up to date, with no publish left unfinished."""
+        return not self.writes and not self.removals and PENDING not in self.record.own_digests
+
+
+def make_plan(target: Target, audits: Mapping[str, JournalAudit], site: Files) -> Plan:
+    """Compare a built site with a target."""
+    if odd := [path for path in site if not is_plain(path) or path in (RECORD, PENDING)]:
+        raise InputError(f"The site has a file with a name that not every system can hold: {odd[0]}", "Rename it.")
+    files = {**site, **target.extras}
+    record = Record.at(target)
+    # Digests come before checkpoints, so that one which moves in between is noticed when the digests are taken again.
+    found = target.digests(files.keys() | record.paths, files)
+    published = published_journals(target, record, audits)
+    ours = {path for path, digest in found.items() if record.vouches_for(path, digest)}
+    writes = {
+        path: file
+        for path, file in sorted(files.items())
+        if found.get(path) != file.sha256 and not (path in _OPTIONAL and path in found and path not in ours)
+    }
+    _refuse_to_overwrite(target, [path for path in writes if path in found and path not in ours], record)
+    removals = _removable(target, audits, published, files, ours - files.keys())
+    entries = {path: (file.sha256, file.size) for path, file in files.items() if path in writes or path in ours}
+    for path in ours - files.keys() - set(removals):
+        entries[path] = found[path], record.finished.get(path, ("", 0))[1]
+    return Plan(target, audits, files, published, record, found, writes, removals, format_record(entries))
+
+
+def _refuse_to_overwrite(target: Target, paths: list[str], record: Record) -> None:
+    if not paths:
+        return
+    known = record.paths
+    lines = [path + " (changed since we wrote it)" * (path in known) for path in paths[:_PATHS_IN_AN_ERROR]]
+    lines += [f"and {len(paths) - len(lines):,} more"] * (len(paths) > len(lines))
+    raise CheckFailed(
+        f"Publishing would overwrite files at {target.name} that we did not write:\n  " + "\n  ".join(lines),
+        "Nothing was changed. Move them out of the way, or choose another target.",
+    )
+
+
+def _removable(
+    target: Target, audits: Mapping[str, JournalAudit], published: Mapping[str, Published], site: Files, stale: set[str]
+) -> list[str]:
+    """A checkpoint's parts stay until the next but one, for readers who are half-way through them."""
+    growing = {name for name, theirs in published.items() if theirs.size < audits[name].size}
+    in_use = {path for name in growing for path in files_of(target, name, published[name])}
+    # Where a disk ignores letter case, a stale name can be the same file as a current one.
+    current = {path.casefold() for path in site}
+
+    def may_go(path: str) -> bool:
+        if (lines := _LINES.match(path)) and lines[1] in published:
+            return lines[1] in growing and path not in in_use
+        return not _NEVER_REMOVED.search(path) and path.casefold() not in current
+
+    return sorted(filter(may_go, stale))

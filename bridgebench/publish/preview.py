@@ -1,0 +1,77 @@
+"""Says what a publish would change."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bridgebench.publish.plan import Plan
+from bridgebench.site.links import API
+from bridgebench.stats.wording import counted
+from bridgebench.workspace import RTR
+
+_PATHS_SHOWN = 10
+
+
+class _Ranked(NamedTuple):
+    name: str
+    rank: int
+
+
+def describe(plan: Plan) -> Iterator[str]:
+    """New matches, rank moves and files, as lines."""
+    for name, audit in plan.audits.items():
+        known = plan.published[name].size if name in plan.published else 0
+        live = " A run is adding more; they can follow later." * audit.live
+        yield f"{name}: the audit passed. {_news(name, audit.size - known)}, {audit.size:,} in all.{live}"
+        yield from _rank_moves(plan, name)
+    changed = [path for path in plan.writes if path in plan.found]
+    sent, whole = (sum(file.size for file in files.values()) for files in (plan.writes, plan.site))
+    yield (
+        f"Files: {len(plan.writes) - len(changed):,} new, {len(changed):,} changed, {len(plan.removals):,} removed,"
+        f" {len(plan.site) - len(plan.writes):,} unchanged ({megabytes(sent)} of {megabytes(whole)})."
+    )
+    listed = [f"  {'change' if path in plan.found else 'add'} {path}" for path in plan.writes]
+    yield from listed if len(listed) <= _PATHS_SHOWN else []
+    yield from (f"  remove {path}" for path in plan.removals[:_PATHS_SHOWN])
+    if len(plan.removals) > _PATHS_SHOWN:
+        yield f"  and {len(plan.removals) - _PATHS_SHOWN:,} more"
+
+
+def summary(plan: Plan) -> str:
+    """A commit's subject."""
+    known = {name: journal.size for name, journal in plan.published.items()}
+    news = [
+        f"{_news(name, audit.size - known.get(name, 0))} in {name}"
+        for name, audit in plan.audits.items()
+        if audit.size > known.get(name, 0)
+    ]
+    return f"Publish {', '.join(news) or 'changes to the site'}"
+
+
+def megabytes(size: int) -> str:
+    """A size for people."""
+    return f"{size / 1e6:,.2f} MB"
+
+
+def _news(name: str, count: int) -> str:
+    return counted(count, "new line") if name == RTR else counted(count, "new match", "new matches")
+
+
+def _rank_moves(plan: Plan, name: str) -> Iterator[str]:
+    path = f"{API}{name}/leaderboard.json"
+    before = _ranks(plan.target.read(path) if path in plan.found else None)
+    after = _ranks(plan.site[path].load() if path in plan.site else None)
+    for model, now in after.items():
+        if model not in before:
+            yield f"  {now.name}: new at #{now.rank}"
+        elif (was := before[model].rank) != now.rank:
+            yield f"  {now.name}: {'up' if now.rank < was else 'down'} from #{was} to #{now.rank}"
+    yield from (f"  {was.name}: no longer ranked, from #{was.rank}" for key, was in before.items() if key not in after)
+
+
+def _ranks(leaderboard: bytes | None) -> dict[str, _Ranked]:
+    try:
+        rows = json.loads(leaderboard or b"")["models"]
+        return {row["model"]: _Ranked(row.get("name", row["model"]), int(row["rank"])) for row in rows if row["rank"]}
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        return {}

@@ -1,0 +1,48 @@
+"""Puts a built site through the checks for keys and for hidden references."""
+
+import html
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from mkdocs.structure.files import File
+
+from bridgebench.audit import JournalAudit
+from bridgebench.publish.keys import KeyCheck
+from bridgebench.publish.passages import PassageCheck
+from bridgebench.publish.target import Files
+from bridgebench.workspace import BUNDLED, Workspace
+
+
+def screen_site(workspace: Workspace, audits: Mapping[str, JournalAudit], site: Files, keys: KeyCheck) -> list[str]:
+    """Refuse a site that would leak. Gives a warning for each check that could not be made."""
+    own = dict(_own_files(workspace, site))
+    keys.require_clean("The name of a file in site/", "\n".join(site).encode(errors="replace"))
+    for name, (source, _) in own.items():
+        keys.require_clean(f"site/{name}", source.read_bytes())  # Markdown can break a key up with emphasis.
+    for path in sorted(site, key=lambda path: not path.startswith("journals/")):
+        keys.require_clean(path, site[path].load())
+    if passages := PassageCheck(workspace):
+        frame = _text(site["404.html"].load()) if "404.html" in site else ""
+        for name, (source, built) in own.items():
+            text = _text(site[built].load() if built else source.read_bytes())
+            # Where the workspace is not BridgeBench's own, the words of the page that it started from are public.
+            original = BUNDLED / "site" / name
+            public = [_text(original.read_bytes())] if original.is_file() and original != source else []
+            passages.require_clean_text(f"site/{name}", text, [frame, *public])
+    return [warning for audit in audits.values() if (warning := passages.require_clean_journal(audit))]
+
+
+def _own_files(workspace: Workspace, site: Files) -> Iterator[tuple[str, tuple[Path, str | None]]]:
+    """The maintainer's own files that reach the site, each with the path that it is built to, unless a template."""
+    folder = workspace.root / "site"
+    for source in sorted(filter(Path.is_file, folder.rglob("*"))):
+        name = source.relative_to(folder).as_posix()
+        if (built := File(name, None, "", use_directory_urls=True).dest_uri) in site:
+            yield name, (source, built)
+        elif name.startswith("templates/"):
+            yield name, (source, None)
+
+
+def _text(data: bytes) -> str:
+    """What a file says. Pictures and fonts say nothing."""
+    return "" if b"\0" in data else html.unescape(data.decode(errors="replace"))
