@@ -6,8 +6,11 @@ from pathlib import Path
 
 from bridgebench.arena.packfolder import named_file
 from bridgebench.arena.schemas import schema_files
+from bridgebench.arena.tasks import TEMPLATES
 from bridgebench.files.atomic import write_atomic
 from bridgebench.workspace import BUNDLED, Workspace
+
+WORKFLOW = ".github/workflows/publish.yml"
 
 _GIT_FILES = {
     ".gitignore": (
@@ -38,6 +41,7 @@ def init_workspace(workspace: Workspace) -> list[Path]:
         files |= _contents(BUNDLED / folder, folder)
     for config in BUNDLED.glob("mkdocs.yml"):
         files[config.name] = _OUR_ADDRESS.sub(b"# site_url: https://example.org/", config.read_bytes())
+    files[WORKFLOW] = (TEMPLATES / "publish.yml").read_bytes()
     completed = [workspace.root / name for name, lines in _GIT_FILES.items() if _complete(workspace.root / name, lines)]
     return completed + write_missing(workspace, files)
 

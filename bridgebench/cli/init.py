@@ -11,17 +11,20 @@ from bridgebench.cli.common import current_workspace, note, say
 def command() -> None:
     """Write out the bundled tasks, roster and site for editing, with Git's settings and schemas for editors.
 
-    No file is replaced. An existing .gitignore or .gitattributes gets the lines that it lacks.
+    No file is replaced. An existing .gitignore or .gitattributes gets the lines that it lacks. A GitHub Actions
+    workflow is offered too: it audits changes to journals/, and publishes only once you turn that on.
 
     \b
     Example: bb init
     """
-    from bridgebench.arena.scaffold import init_workspace
+    from bridgebench.arena.scaffold import WORKFLOW, init_workspace
 
     workspace = current_workspace()
     written = [path.relative_to(workspace.root).parts for path in init_workspace(workspace)]
     for name, files in sorted(Counter(parts[0] + "/" * (len(parts) > 1) for parts in written).items()):
         say(f"Wrote {name}" + (f" ({files} file{'s' * (files > 1)})" if name.endswith("/") else ""))
+    if tuple(WORKFLOW.split("/")) in written:
+        note(f"On GitHub, {WORKFLOW} can audit and publish each push. Its first lines say how to turn it on.")
     if written:
         note("Next: put OPENROUTER_API_KEY in .env, then see what a run would cost with bb run --dry-run.")
     else:

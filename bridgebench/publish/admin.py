@@ -1,9 +1,9 @@
 """A client of upstream's admin API, with upstream's paths, header, pauses, retries and rules for its address."""
 
 import json
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from time import monotonic, sleep
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -75,12 +75,12 @@ class AdminClient:
         url = f"{self._address}/arena/{route.name}/import"
         body = b'{"%s":[%s]}' % (route.name.encode(), b",".join(items))
         if self._has_sent:
-            time.sleep(PAUSE_SECONDS)
+            sleep(PAUSE_SECONDS)
         self._has_sent = True
         status, reply = self._post(url, body)
         for retry in range(1, RETRIES + 1):
             if status == httpx.codes.TOO_MANY_REQUESTS:
-                time.sleep(RETRY_SECONDS * retry)
+                sleep(RETRY_SECONDS * retry)
                 status, reply = self._post(url, body)
         if httpx.codes.is_redirect(status):
             raise CheckFailed(
@@ -95,12 +95,12 @@ class AdminClient:
         return counts
 
     def _post(self, url: str, body: bytes) -> tuple[int, bytes]:
-        deadline, reply = time.monotonic() + TIMEOUT_SECONDS, bytearray()
+        deadline, reply = monotonic() + TIMEOUT_SECONDS, bytearray()
         try:
             with self._http.stream("POST", url, content=body) as response:
                 for chunk in response.iter_bytes():
                     reply += chunk
-                    if time.monotonic() > deadline:
+                    if monotonic() > deadline:
                         raise httpx.ReadTimeout("timed out")
                     if len(reply) > _MAX_REPLY_BYTES:
                         break

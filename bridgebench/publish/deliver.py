@@ -1,4 +1,4 @@
-"""Carries out a plan, so that the target's journals audit between any two writes, and a killed publish can be redone."""
+"""Carries out a plan, so that the target's journals audit between any two writes and a killed publish can resume."""
 
 from collections.abc import Callable
 from itertools import groupby

@@ -46,7 +46,7 @@ class KeyCheck:
         if names := names or [name for name, form in _FORMS.items() if form.search(data)]:
             raise CheckFailed(
                 f"{self._secrets.remove(place)} holds a secret: {names[0]}.",
-                "Nothing was sent. Take it out; if it is in a journal, which cannot change, revoke and replace the key.",
+                "Nothing was sent. Take it out. A journal cannot be edited: there, revoke and replace the key.",
             )
 
 

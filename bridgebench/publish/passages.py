@@ -69,7 +69,7 @@ class PassageCheck:
         if not unchecked:
             return None
         return (
-            f"Not checked: whether {counted(len(unchecked), 'match', 'matches')} in {audit.category} quote a hidden"
+            f"Not checked: whether {counted(len(unchecked), 'match')} in {audit.category} quote a hidden"
             f" reference. Those of {counted(len({match.task_id for match in unchecked}), 'task')} are not at hand"
             f" ({PRIVATE_DIR} says where they are)."
         )

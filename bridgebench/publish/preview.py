@@ -54,7 +54,7 @@ def megabytes(size: int) -> str:
 
 
 def _news(name: str, count: int) -> str:
-    return counted(count, "new line") if name == RTR else counted(count, "new match", "new matches")
+    return counted(count, "new line" if name == RTR else "new match")
 
 
 def _rank_moves(plan: Plan, name: str) -> Iterator[str]:

@@ -16,8 +16,9 @@ from typing import Any
 from bridgebench.errors import CheckFailed
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.publish.target import Files, Outgoing, Target
-from bridgebench.site.output import MANIFEST as RECORD
+from bridgebench.site.output import MANIFEST
 
+RECORD = MANIFEST
 PENDING = ".bridgebench-pending.json"
 VERSION = 1
 

@@ -60,7 +60,7 @@ class S3Target:
         except (BotoCoreError, ValueError) as error:
             raise InputError(
                 f"The AWS settings for {self.name} cannot be used: {self._safe(error)}",
-                "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE; and AWS_ENDPOINT_URL if it is not AWS.",
+                "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE. Outside AWS, set AWS_ENDPOINT_URL.",
             ) from None
 
     def read(self, path: str) -> bytes | None:

@@ -63,7 +63,7 @@ class Shipment:
         """What would be sent, as lines."""
         tasks = counted(len(self.entries), "task")
         if self.audit:
-            yield f"{self.arena}: the audit passed. {tasks}, then {counted(self.audit.size, 'match', 'matches')}."
+            yield f"{self.arena}: the audit passed. {tasks}, then {counted(self.audit.size, 'match')}."
         else:
             yield f"{self.arena}: {tasks}, and no matches."
         if revealed := sum(entry.hidden and entry.reference is not None for entry in self.entries):
@@ -101,7 +101,7 @@ def shipments(workspace: Workspace, category: str | None, *, tasks_only: bool, w
         entries = _entries(workspace, name, audit, with_references)
         for entry in entries:
             keys.require_clean(f"The task {entry.task.id}", entry.to_json())
-        prepared.append(Shipment(name, entries, audit, audit and passages.require_clean_journal(audit)))
+        prepared.append(Shipment(name, entries, audit, passages.require_clean_journal(audit) if audit else None))
     return prepared
 
 
@@ -150,4 +150,4 @@ def _pack(workspace: Workspace, name: str) -> list[CheckedTask]:
 
 
 def _read(reference: Path | None) -> Reference | None:
-    return reference and read_yaml(reference, Reference)
+    return read_yaml(reference, Reference) if reference else None
