@@ -1,6 +1,5 @@
 """Prepares a publish to a static target: audit, build, check, compare."""
 
-import html
 import re
 import shlex
 import tempfile
@@ -19,7 +18,7 @@ from bridgebench.publish.folder import FolderTarget
 from bridgebench.publish.keys import KeyCheck
 from bridgebench.publish.plan import Plan, make_plan
 from bridgebench.publish.screening import screen_site
-from bridgebench.publish.target import Files, Outgoing, Target
+from bridgebench.publish.target import Outgoing, Target
 from bridgebench.site.build import build_site
 from bridgebench.workspace import Workspace
 
@@ -61,7 +60,7 @@ def prepared(workspace: Workspace, to: str, *, dry_run: bool) -> Iterator[Public
         plan = make_plan(target, built.audits, site)
         if not built.audits:
             raise CheckFailed(f"There is no journal in {workspace.root} to publish.", "Play some matches with: bb run")
-        yield Publication(plan, warnings, _address(site, target))
+        yield Publication(plan, warnings, built.address or _custom_domain(target))
 
 
 @contextmanager
@@ -85,9 +84,6 @@ def _load(path: str) -> bytes:
         return file.read()
 
 
-def _address(site: Files, target: Target) -> str | None:
-    """The home page in the sitemap, which a site has if mkdocs.yml gives its address; or else the host's CNAME."""
-    if "sitemap.xml" in site and (pages := re.findall("<loc>(.*?)</loc>", site["sitemap.xml"].load().decode())):
-        return html.unescape(min(pages, key=len))
+def _custom_domain(target: Target) -> str | None:
     found = re.fullmatch(rb"[A-Za-z0-9][A-Za-z0-9.-]{2,252}", (target.read("CNAME") or b"").strip())
     return f"https://{found[0].decode()}/" if found else None
