@@ -170,7 +170,7 @@ def _decode(data: bytes) -> Any:
     try:
         return json.loads(data, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        raise BadDataset(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+        raise BadDataset(f"line {error.lineno}, column {error.colno}: not valid JSON: {_slip(error)}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadDataset(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
@@ -178,6 +178,18 @@ def _decode(data: bytes) -> Any:
         raise
     except (RecursionError, ValueError):
         raise BadDataset("it is nested too deep, or holds a number of absurd length") from None
+
+
+def _slip(error: json.JSONDecodeError) -> str:
+    """The cause, where the parser's own words do not make it plain."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not rest:
+        return "the file ends too soon" if before else "the file is empty"
+    if rest.startswith("```"):
+        return "``` is Markdown; remove the lines of the code fence"
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    return "remove the comma before this bracket" if before.endswith(",") and rest[0] in "]}" else error.msg
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,13 +11,14 @@ CREDIT = (
     "1999labs/RTR-bench, under CC0 1.0."
 )
 CAVEAT = (
-    "A score is agreement with the recorded labels, not with the public: upstream traces only 1,080 of the 39,828 "
-    "marks (2.7%) to public submissions, and its owner added marks to thin windows."
+    "A score is agreement with the recorded labels, not with the public: only 1,080 of the 39,828 marks (2.7%) are "
+    "traced to public submissions, and the project's owner added marks to thin windows."
 )
 OTHER_DATA = "The operator supplied this data set. A score is agreement with its recorded labels."
 METHOD = (
-    "A window scores if three of four votes name a quadrant with the most marks. Plurality is the score by upstream's "
-    "looser rule. Scores under different prompts, upstream's among them, are not strictly comparable."
+    "A window scores if three of four votes name a quadrant with the most marks. Plurality is the score by the looser "
+    "rule of RTR-bench's own code. Its prompt is not ours, and scores under different prompts are not strictly "
+    "comparable."
 )
 EXPLANATIONS = {
     "Ranks": "the places left open by paired tests against every other model, each at 95%.",

@@ -1,0 +1,83 @@
+import json
+import shutil
+
+import pytest
+
+from benchmarks.rtr import write_journal
+from bridgebench.audit import audit_journal
+from bridgebench.journal.writer import JournalWriter
+from bridgebench.rtr.grid import ROTATIONS
+from bridgebench.workspace import Workspace
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    write_journal(root := tmp_path_factory.mktemp("original"), 1)
+    return root
+
+
+@pytest.fixture
+def folder(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "copy") / "journals/rtr"
+
+
+def resealed(folder, change):
+    """The audit of a journal whose own operator has edited its lines and signed them again."""
+    lines = [json.loads(line) for line in (folder / "journal.jsonl").read_bytes().splitlines()]
+    change(lines)
+    for name in ("journal.jsonl", "checkpoint", "key.pub"):
+        (folder / name).unlink()
+    JournalWriter.open(Workspace(folder.parents[1]), "rtr").append([json.dumps(line).encode() for line in lines])
+    return audit_journal(folder)
+
+
+def test_missing_lines_make_a_result_partial_and_no_finding(folder):
+    audit = resealed(folder, lambda lines: lines.pop(3))
+    assert (audit.findings, [run[1:] for run in audit.unfinished]) == ([], [(329, 330)])
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        (lambda lines: lines[1]["calls"][1].update(options=ROTATIONS[0]), "rotation"),
+        (lambda lines: lines[1]["calls"][0].update(content="No idea."), "vote"),
+        (lambda lines: lines[1]["calls"][0].update(confidence=0.001), "vote"),
+        (lambda lines: lines[1]["calls"][0].update(failure="refused"), "vote"),
+        (lambda lines: lines[1].update(day=lines[0]["day"]), "call-repeated"),
+        (lambda lines: lines[1].update(calls=lines[0]["calls"]), "call-repeated"),
+        (lambda lines: lines[1].update(day=26), "schedule"),
+        (lambda lines: lines[1].update(model="sim/stranger"), "schedule"),
+        (lambda lines: lines[1].update(datasetHash="0" * 64), "manifest-mismatch"),
+        (lambda lines: lines[1].update(promptHash="0" * 64), "manifest-mismatch"),
+        (lambda lines: lines[1].update(runId="../key"), "manifest-missing"),
+        (lambda lines: lines[1]["calls"].pop(), "schema"),
+        (lambda lines: lines[1].update(timestamp="2027-13-01T00:00:00.000Z"), "schema"),
+    ],
+)
+def test_a_line_that_breaks_a_rule_is_found_under_a_valid_seal(folder, change, code):
+    assert {(finding.line, finding.code) for finding in resealed(folder, change).errors} == {(2, code)}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "old", "new", "code"),
+    [
+        ("journal.jsonl", b'"inputTokens":210', b'"inputTokens":211', "seal-mismatch"),
+        ("datasets/*", b'"tl": 30', b'"tl": 99', "dataset-hash"),
+        ("runs/*", b'"simulated":true', b'"simulated":false', "manifest-hash"),
+        ("runs/*", b'"rtr-1"', b'"rtr-2"', "manifest-invalid"),
+    ],
+)
+def test_an_edited_file_is_found(folder, pattern, old, new, code):
+    (path,) = folder.glob(pattern)
+    path.write_bytes(path.read_bytes().replace(old, new, 1))
+    assert [finding.code for finding in audit_journal(folder).errors] == [code]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "code"), [(["datasets/*"], "dataset-missing"), (["checkpoint", "key.pub"], "seal-missing")]
+)
+def test_nothing_is_reported_of_a_journal_that_lacks_a_file(folder, bb, patterns, code):
+    for pattern in patterns:
+        next(folder.glob(pattern)).unlink()
+    assert code in bb("rtr", "report", cwd=folder.parents[1], status=1).stderr
+    assert not (folder / "leaderboard.md").exists()
