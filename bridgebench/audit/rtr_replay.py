@@ -32,24 +32,22 @@ class RtrReplay:
     """The results after the lines so far. In the end `audit.records` has an `Entry` for each that has a line."""
 
     def __init__(self, context: Context) -> None:
-        self._source, self._audit, self._findings = context.source, context.audit, context.findings
+        self._context, self._audit, self._findings = context, context.audit, context.findings
         self._list_scores = not context.options.summaries
         self._datasets: dict[str, Dataset | None] = {}
         self._entries: dict[str, Entry] = {}
         self._line_of_generation: dict[str, int] = {}
         self._audit.methodology = VERSION
-        manifests = {place[5:-5]: self._manifest(place) for place in self._source.kept if place.startswith("runs/")}
-        self._runs = {run_id: manifest and self._run(manifest) for run_id, manifest in manifests.items()}
-        kinds = {manifest.simulated for manifest in manifests.values() if manifest}
-        self._audit.simulated = True in kinds
-        if len(kinds) > 1:
-            self._findings.error(None, "simulated-mixed", "Simulated and real runs share this journal.")
+        self._runs: dict[str, _Run | None] = {}
+        self._kinds: set[bool] = set()
+        self._listed: object = None
 
     def play(self, line: int, facts: Facts | None) -> None:
         """Take the next line."""
         if facts is None:
             return
         run_id, hashes, model, question, day, fields = facts
+        self._read_new_manifests()
         if run_id not in self._runs:
             self._findings.error(line, "manifest-missing", f"The run {run_id} has no manifest.", cause=run_id)
         if not (run := self._runs.get(run_id)):
@@ -90,9 +88,10 @@ class RtrReplay:
     def finish(self) -> None:
         """Hand over the results, and say which runs have calls left."""
         audit = self._audit
-        if not audit.sealed and self._source.public_key is None:
+        self._read_new_manifests()
+        if not audit.sealed and self._context.source.public_key is None:
             self._findings.error(None, "seal-missing", "RTR's journal is always sealed, but this has no checkpoint.")
-        audit.records = [entry for entry in self._entries.values() if any(entry.sheets.values())]
+        audit.records = [entry.copy() for entry in self._entries.values() if any(entry.sheets.values())]
         for run_id, run in self._runs.items():
             if run:
                 asked = [entry.sheets[each] for entry in run.entries.values() for each in run.manifest.questions]
@@ -139,10 +138,24 @@ class RtrReplay:
     def _wrong_leaderboard(self, problem: str) -> None:
         self._findings.error(None, "leaderboard", f"The site's leaderboard {problem}.")
 
+    def _read_new_manifests(self) -> None:
+        """A follower gives the context a newer source, which may have more."""
+        if (kept := self._context.source.kept) is self._listed:
+            return
+        self._listed = kept
+        for place in kept:
+            if place.startswith("runs/") and (run_id := place[5:-5]) not in self._runs:
+                manifest = self._manifest(place)
+                self._runs[run_id] = manifest and self._run(manifest)
+                self._kinds.update([manifest.simulated] if manifest else [])
+        self._audit.simulated = True in self._kinds
+        if len(self._kinds) > 1:
+            self._findings.error(None, "simulated-mixed", "Simulated and real runs share this journal.")
+
     def _manifest(self, place: str) -> Manifest | None:
         code = "manifest-invalid"
         try:
-            manifest = Manifest.model_validate(parse_json(data := self._source.read_kept(place)))
+            manifest = Manifest.model_validate(parse_json(data := self._context.source.read_kept(place)))
         except CheckFailed as error:
             problem = f"is refused: {error.message}"
         except BadJson as error:
@@ -158,7 +171,7 @@ class RtrReplay:
             elif max(listed.values()) > 1:
                 problem = "lists a model or a question twice"
             else:
-                self._audit.files[place] = self._source.kept[place]
+                self._audit.files[place] = self._context.source.kept[place]
                 return manifest
         self._findings.error(None, code, f"{place} {problem}.")
         return None
@@ -179,18 +192,18 @@ class RtrReplay:
 
     def _dataset(self, dataset_hash: str) -> Dataset | None:
         place = dataset_place(dataset_hash)
-        if place not in self._source.kept:
+        if place not in self._context.source.kept:
             self._findings.error(None, "dataset-missing", f"The data set that was asked is missing: {place}.")
             return None
         try:
-            if sha256_hex(data := self._source.read_kept(place)) != dataset_hash:
+            if sha256_hex(data := self._context.source.read_kept(place)) != dataset_hash:
                 self._findings.error(None, "dataset-hash", f"{place} was changed: it no longer has that hash.")
                 return None
             dataset = parse_dataset(data)
         except (BadDataset, CheckFailed) as error:
             self._findings.error(None, "dataset-invalid", f"{place} is no data set: {error}.")
             return None
-        self._audit.files[place] = self._source.kept[place]
+        self._audit.files[place] = self._context.source.kept[place]
         return dataset
 
 

@@ -1,7 +1,7 @@
 """A journal's lines, gathered by the result that they belong to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -39,6 +39,10 @@ class Entry:
     prompt_hash: str
     sheets: dict[Question, dict[int, Sheet]] = field(default_factory=lambda: {question: {} for question in QUESTIONS})
     """By question and day."""
+
+    def copy(self) -> "Entry":
+        """The result as it stands, which later lines leave alone."""
+        return replace(self, sheets={question: dict(sheets) for question, sheets in self.sheets.items()})
 
     def all_sheets(self) -> Iterator[Sheet]:
         """Of both questions."""

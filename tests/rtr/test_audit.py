@@ -5,9 +5,11 @@ import pytest
 
 from benchmarks.rtr import write_journal
 from bridgebench.audit import audit_journal
+from bridgebench.audit.follow import Follower
 from bridgebench.journal.writer import JournalWriter
 from bridgebench.rtr.grid import ROTATIONS
 from bridgebench.workspace import Workspace
+from tests.support.room import MODEL
 
 
 @pytest.fixture(scope="module")
@@ -81,3 +83,11 @@ def test_nothing_is_reported_of_a_journal_that_lacks_a_file(folder, bb, patterns
         next(folder.glob(pattern)).unlink()
     assert code in bb("rtr", "report", cwd=folder.parents[1], status=1).stderr
     assert not (folder / "leaderboard.md").exists()
+
+
+def test_a_follower_takes_in_a_later_run_and_leaves_its_earlier_result_alone(room):
+    room.run(MODEL, "--limit", 1)
+    follower = Follower(Workspace(room.root), "rtr")
+    before = follower.accepted()
+    room.run(MODEL)
+    assert [len(audit.records[0].sheets["predict"]) for audit in (before, follower.accepted())] == [1, 5]
