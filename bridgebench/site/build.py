@@ -5,7 +5,7 @@ import os
 import traceback
 from pathlib import Path
 
-from jinja2 import TemplateError
+from jinja2 import TemplateNotFound
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
@@ -55,13 +55,17 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
         if ours := _our_cause(error):
             raise ours from None
         raise InputError(f"{path}: {' '.join(messages.errors) or error.message}") from None
-    except TemplateError as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
-        place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "A template"
-        raise InputError(f"{place}: {error.message}") from None
     except UnicodeDecodeError as error:
         cause = " ".join(messages.errors) or "A file in site/"
         raise InputError(f"{cause}: not UTF-8 text ({error.reason}).", "Save it as UTF-8.") from None
+    except Exception as error:
+        # Jinja adds its templates to a traceback. An error that starts in one is the template's, not ours.
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "jinja2" not in frame.filename]
+        if not frames[-1].filename.endswith(".py"):
+            raise InputError(f"{frames[-1].filename}:{frames[-1].lineno}: {error}") from None
+        if isinstance(error, TemplateNotFound):
+            raise InputError(f"There is no template {error.name} in site/templates/.") from None
+        raise
     finally:
         log.removeHandler(messages)
 

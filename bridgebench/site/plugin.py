@@ -75,6 +75,8 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
         self._workspace = workspace = self.workspace or Workspace.open(Path(config.config_file_path).parent)
         self._out = Path(config.site_dir).resolve()
         with _for_mkdocs():
+            if config.theme.name != "material":
+                raise InputError(f"{config.config_file_path} must use the theme 'material'.")
             _check_out(workspace, self._out)
             sections = audited_sections(workspace)
         simulated = workspace.simulated or any(section.entry.simulated for section in sections)

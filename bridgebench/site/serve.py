@@ -25,6 +25,12 @@ class _Handler(SimpleHTTPRequestHandler):
         **dict.fromkeys(["", ".jsonl", ".pub", ".yaml"], "text/plain; charset=utf-8"),
     }
 
+    def send_head(self) -> Any:
+        # Another site could point its own name at this machine, and read results that are not published yet.
+        if self.headers.get("Host", _HOST).partition(":")[0] not in (_HOST, "localhost"):
+            return self.send_error(HTTPStatus.FORBIDDEN)
+        return super().send_head()
+
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-store")
         self.send_header("X-Content-Type-Options", "nosniff")
