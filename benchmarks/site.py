@@ -10,27 +10,31 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.journals import append_matches, write_workspace
-from benchmarks.measure import run_bb, run_process
+from benchmarks.measure import Usage, run_bb, run_process
+from bridgebench.arena.tasks import Task
+from bridgebench.files.typed import read_yaml
 from bridgebench.site.output import read_manifest
 
 STOCK_CONFIG = "site_name: Stock\nplugins: []\nnav: [index.md]\ntheme: {name: material, font: false}\n"
 STOCK_PAGES = 500
 
 
-def stock_seconds(folder: Path, journal: Path, pages: int) -> float:
-    """Material alone, with no search and no navigation, on the answers and reasons of the first matches."""
+def stock_build(folder: Path, journal: Path, pages: int) -> Usage:
+    """Material alone, with no search and no navigation, on the texts that our pages show of the first matches."""
     docs = folder / "docs"
     docs.mkdir(parents=True)
     (folder / "mkdocs.yml").write_text(STOCK_CONFIG, encoding="utf-8")
     (docs / "index.md").write_text("# Stock\n", encoding="utf-8")
+    prompts = {path.stem: read_yaml(path, Task).prompt for path in journal.parent.glob("tasks/*.yaml")}
     with journal.open("rb") as lines:
         for match in map(json.loads, islice(lines, pages)):
-            texts = [match["competitors"][side].get("content", "") for side in ("responseA", "responseB")]
+            texts = [prompts[match["task"]["publicHash"]]]
+            texts += [match["competitors"][side].get("content", "") for side in ("responseA", "responseB")]
             votes = match["panel"]["votes"] if match["panel"] else []
             for verdict in filter(None, (vote["verdict"] for vote in votes)):
-                texts += [verdict["rationale"], *verdict["criteria"].values()]
+                texts += [verdict["rationale"], *verdict["criteria"].values(), *verdict["violations"]]
             (docs / f"{match['matchId']}.md").write_text("\n\n".join(["# Match", *texts]), encoding="utf-8")
-    return run_process([sys.executable, "-m", "mkdocs", "build", "-q"], folder).seconds
+    return run_process([sys.executable, "-m", "mkdocs", "build", "-q"], folder)
 
 
 def main() -> None:
@@ -41,9 +45,10 @@ def main() -> None:
         workspace, out = write_workspace(root, matches, models=30), root / "public"
         journal = workspace.journal_folder("reasoning") / "journal.jsonl"
         sample = min(STOCK_PAGES, matches)
-        start_up = stock_seconds(Path(scratch) / "empty", journal, 0)
-        a_page = (stock_seconds(Path(scratch) / "stock", journal, sample) - start_up) / sample
-        stock = start_up + a_page * matches
+        empty = stock_build(Path(scratch) / "empty", journal, 0)
+        some = stock_build(Path(scratch) / "stock", journal, sample)
+        stock = empty.seconds + (some.seconds - empty.seconds) * matches / sample
+        stock_cpu = empty.cpu_seconds + (some.cpu_seconds - empty.cpu_seconds) * matches / sample
 
         audit, full = run_bb(root, "audit"), run_bb(root, "site", "build")
         before = read_manifest(out)
@@ -57,9 +62,10 @@ def main() -> None:
     changed = sum(file.size for path, file in after.items() if path not in before or before[path].sha256 != file.sha256)
     largest = max(file.size for file in after.values()) / 2**20
     allowed = max(full.seconds / 2, 3 * audit.seconds)
-    print(f"Stock Material: {1000 * a_page:.1f} ms a page over {sample} pages, so {stock:.0f} s for {matches:,}")
+    print(f"Stock Material, scaled from {sample} pages: {stock:.0f} s, {stock_cpu:.0f} s of CPU")
     print(f"Full build: {full.seconds:.2f} s, {full.cpu_seconds:.2f} s of CPU; an audit alone: {audit.seconds:.2f} s")
     print(f"  {stock / full.seconds:.1f} times faster than stock (target 20, aim 40)")
+    print(f"  {stock_cpu / full.cpu_seconds:.1f} times less CPU")
     print(f"  {full.megabytes:.0f} MB in the largest process (limit 300)")
     print(f"Rebuild after 12 more: {again.seconds:.2f} s, {again.seconds / allowed:.2f} of what is allowed (limit 1)")
     print(f"  {touched} old match pages touched, {changed / size:.2%} of {size / 1e6:.0f} MB changed (limit 2%)")

@@ -1,5 +1,6 @@
 """Builds a workspace's site."""
 
+import gc
 import logging
 import os
 import traceback
@@ -39,6 +40,8 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
     path = next(filter(Path.is_file, own), STARTER_CONFIG)
     log, messages = logging.getLogger("mkdocs"), _Messages()
     log.addHandler(messages)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)  # A large journal's summaries hold no cycles, and would be searched again and again.
     try:
         config = _load_config(workspace, path, out)
         plugin = config.plugins.get("bridgebench")
@@ -60,13 +63,15 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
         raise InputError(f"{cause}: not UTF-8 text ({error.reason}).", "Save it as UTF-8.") from None
     except Exception as error:
         # Jinja adds its templates to a traceback. An error that starts in one is the template's, not ours.
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "jinja2" not in frame.filename]
-        if not frames[-1].filename.endswith(".py"):
-            raise InputError(f"{frames[-1].filename}:{frames[-1].lineno}: {error}") from None
+        frames = traceback.extract_tb(error.__traceback__)
+        last = [frame for frame in frames if not {"jinja2", "markupsafe"} & set(Path(frame.filename).parts)][-1]
+        if not last.filename.endswith(".py"):
+            raise InputError(f"{last.filename}:{last.lineno}: {error}") from None
         if isinstance(error, TemplateNotFound):
             raise InputError(f"There is no template {error.name} in site/templates/.") from None
         raise
     finally:
+        gc.set_threshold(*thresholds)
         log.removeHandler(messages)
 
 

@@ -21,6 +21,7 @@ from bridgebench.site.links import Links
 from bridgebench.site.markdown import render_markdown
 from bridgebench.site.output import Draft
 from bridgebench.site.section import Writer
+from bridgebench.site.texts import read_texts
 from bridgebench.site.views import MatchEntry, MatchPage, TaskDocument
 
 PAGE_SIZE = 250
@@ -72,9 +73,8 @@ class MatchContext:
 
 def match_values(line: bytes, number: int, context: MatchContext) -> dict[str, Any]:
     """What `arena/match.html` needs, besides `links`, to show an audited line."""
-    stored = parse_json(line)
-    entry = MatchEntry.of(summarize(Match.model_validate(stored), number, 0, len(line)))
-    return {"line": stored, "entry": entry, "context": context}
+    entry = MatchEntry.of(summarize(Match.model_validate(parse_json(line)), number, 0, len(line)))
+    return {"line": read_texts(line), "entry": entry, "context": context}
 
 
 class _Batch(NamedTuple):
@@ -134,7 +134,7 @@ def _write_batch(batch: _Batch) -> Draft:
     entries, names = batch.entries, context.names
     for entry, line in zip(entries, _audited_lines(batch), strict=True):
         title = f"{names[entry.a.model]} v {names[entry.b.model]}, match {entry.line}"
-        values = {"line": parse_json(line), "entry": entry, "context": context}
+        values: dict[str, Any] = {"line": read_texts(line), "entry": entry, "context": context}
         writer.page(links.match(entry.match_id), "arena/match.html", title, recipe=recipe, **values)
     view = MatchPage(batch.page, entries)
     writer.document(api_page_path(links, batch.page), view, recipe=recipe)

@@ -1,7 +1,6 @@
 """Values as the pages word them. Each function is a template filter of the same name, and gives plain text."""
 
-from typing import Any
-
+from bridgebench.site.texts import Call, Note
 from bridgebench.stats.wording import cost_text, latency_text
 
 _MONTHS = dict(enumerate(("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"), 1))
@@ -48,24 +47,24 @@ def moment(timestamp: str) -> str:
     return f"{day(timestamp)}, {timestamp[11:16]} UTC"
 
 
-def usage(call: dict[str, Any]) -> str:
-    """The tokens and time of a response or a completion, as a line stores it."""
-    if "error" in call:
-        return f"Failed after {latency_text(call['latencyMs'])}"
-    thinking = f" ({call['reasoningTokens']:,.0f} reasoning)" if call.get("reasoningTokens") else ""
-    tokens = f"{call['inputTokens']:,.0f} tokens in, {call['outputTokens']:,.0f} out{thinking}"
-    return f"{tokens} · {latency_text(call['latencyMs'])} · {cost_text(call['costUsd'])}"
+def usage(call: Call) -> str:
+    """The tokens, time and cost of a call."""
+    if call.error:
+        return f"Failed after {latency_text(call.latency_ms)}"
+    thinking = f" ({int(call.reasoning_tokens):,} reasoning)" if call.reasoning_tokens else ""
+    tokens = f"{int(call.input_tokens):,} tokens in, {int(call.output_tokens):,} out{thinking}"
+    return f"{tokens} · {latency_text(call.latency_ms)} · {cost_text(call.cost_usd)}"
 
 
-def remarks(note: dict[str, Any]) -> list[str]:
-    """What a reader should weigh about a call, from its note under a line's `bb`."""
-    said = [_FLAGS.get(flag, f"Flagged: {flag}.") for flag in note.get("flags", ())]
-    if note.get("costEstimated"):
+def remarks(note: Note) -> list[str]:
+    """What a reader should weigh about a call."""
+    said = [_FLAGS.get(flag, f"Flagged: {flag}.") for flag in note.flags]
+    if note.cost_estimated:
         said.append("The cost is an estimate.")
-    if wasted := note.get("failedAttemptsCostUsd"):
-        said.append(f"Failed attempts cost another {cost_text(wasted)}.")
-    if stages := note.get("pipeline"):
-        said.append(f"The gateway applied: {', '.join(stages)}.")
+    if note.failed_attempts_cost_usd:
+        said.append(f"Failed attempts cost another {cost_text(note.failed_attempts_cost_usd)}.")
+    if note.pipeline:
+        said.append(f"The gateway applied: {', '.join(note.pipeline)}.")
     return said
 
 

@@ -26,7 +26,7 @@ from bridgebench.site.content import Site, audited_sections
 from bridgebench.site.links import Links
 from bridgebench.site.output import Draft, SiteFile, drafting
 from bridgebench.site.section import Writer
-from bridgebench.site.templates import environment, template_folders
+from bridgebench.site.templates import compiled_templates, environment, template_folders
 from bridgebench.site.workers import Workers
 from bridgebench.stats.wording import SIMULATED
 from bridgebench.workspace import Workspace
@@ -84,6 +84,7 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
             config.site_url = None  # Simulated results cannot be published, so no address is theirs.
         self._site = Site(config.site_name, config.site_url, simulated, sections)
         self._folders = template_folders(workspace)
+        environment.cache_clear()  # Since an earlier build, a template may have been overridden.
         self._scratch = tempfile.TemporaryDirectory(prefix="bridgebench-site-")
         config.site_dir = self._scratch.name
         config.use_directory_urls = True
@@ -93,7 +94,7 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
         config.theme.static_templates.discard("sitemap.xml")  # It would hold the day of the build.
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """Add the pages and assets that the workspace lacks, and leave out source maps."""
+        """Add the pages and assets that the workspace lacks, and leave out source maps and the theme's sitemap."""
         for source in self._workspace.sources:
             folder = source / "site"
             for path in sorted(folder.rglob("*")):
@@ -101,7 +102,7 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
                 if path.is_file() and not name.startswith("templates/") and name not in files.src_uris:
                     files.append(File(name, str(folder), config.site_dir, config.use_directory_urls))
         for file in files:
-            if file.src_uri.endswith((".js.map", ".css.map")):
+            if file.src_uri.endswith((".js.map", ".css.map")) or file.src_uri == "sitemap.xml":
                 file.inclusion = InclusionLevel.EXCLUDED
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -117,6 +118,7 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Keep the theme, for the frame."""
+        env.bytecode_cache = compiled_templates()
         self._theme, self._files = env, files
 
     def on_post_template(self, output_content: str, /, *, template_name: str, config: MkDocsConfig) -> str:

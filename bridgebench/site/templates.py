@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from bridgebench.site import charts, phrases
 from bridgebench.site.markdown import render_markdown
@@ -13,27 +12,22 @@ from bridgebench.stats import leaderboard, rtr_wording, wording
 from bridgebench.workspace import Workspace
 
 
-class _Environment(Environment):
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """A dict's keys first. Jinja tries them last, after an exception, which is slow over every match."""
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        try:
-            return getattr(obj, attribute)
-        except AttributeError:
-            return super().getattr(obj, attribute)
-
-
 def template_folders(workspace: Workspace) -> tuple[Path, ...]:
     """Where templates are looked for, nearest first."""
     return tuple(dict.fromkeys(source / "site" / "templates" for source in workspace.sources))
 
 
+def compiled_templates() -> FileSystemBytecodeCache:
+    """Jinja's own cache, in a private temporary folder. Compiling takes longer than a small site does."""
+    return FileSystemBytecodeCache(pattern="bridgebench-%s.cache")
+
+
 @cache
 def environment(folders: Sequence[Path]) -> Environment:
     """Templates from these folders. Every value is escaped unless it is `Markup`."""
-    templates = _Environment(
+    templates = Environment(
         loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        bytecode_cache=compiled_templates(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

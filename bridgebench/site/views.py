@@ -1,7 +1,8 @@
 """View models: what the pages show is what the API serves. Their docstrings become the API's reference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bridgebench.arena.elo import INITIAL_ELO
 from bridgebench.arena.manifest import Manifest
 from bridgebench.arena.records import Agreement, Outcome
 from bridgebench.arena.summary import AnswerSummary, MatchSummary
@@ -15,7 +16,7 @@ from bridgebench.stats.wording import Lead
 
 @dataclass(frozen=True)
 class Leaderboard(Standings):
-    """An arena's standings."""
+    """An arena's standings. `rank` is null for an unranked model, and `elo` too if it has not played at all."""
 
     journal_size: int
     """How many lines of the journal it was made from."""
@@ -24,7 +25,12 @@ class Leaderboard(Standings):
     @classmethod
     def of(cls, standings: Standings) -> "Leaderboard":
         """The leaderboard that shows these standings."""
-        return cls(**vars(standings), journal_size=standings.matches, lead=lead(standings))
+        # A model with only no-contests or exhibitions has no rank, but the replay does give it an Elo.
+        models = [
+            replace(one, elo=INITIAL_ELO) if one.elo is None and one.no_contests + one.exhibitions else one
+            for one in standings.models
+        ]
+        return cls(**vars(replace(standings, models=models)), journal_size=standings.matches, lead=lead(standings))
 
 
 @dataclass(frozen=True)
