@@ -3,11 +3,11 @@
 python -m benchmarks.audit [MATCHES ...]
 """
 
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.journals import write_workspace
 from benchmarks.measure import run_bb, run_process
 
 PLAIN_PASS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
@@ -19,7 +19,9 @@ def main() -> None:
     for matches in map(int, sys.argv[1:] or ["12", "10000", "100000"]):
         with tempfile.TemporaryDirectory() as scratch:
             root = Path(scratch)
-            journal = write_workspace(root, matches).journal_folder("reasoning") / "journal.jsonl"
+            # In a process of its own, because a child's peak memory starts at its parent's.
+            subprocess.run([sys.executable, "-m", "benchmarks.journals", root, str(matches)], check=True)
+            journal = root / "journals/reasoning/journal.jsonl"
             rounds = [
                 (run_process([sys.executable, "-c", PLAIN_PASS, journal], root), run_bb(root, "audit"))
                 for _ in range(ROUNDS)

@@ -62,7 +62,8 @@ def tally(votes: Sequence[Vote], model_a: str, model_b: str) -> Tally:
     """A winner needs most of all the votes, abstentions included."""
     picks = [vote.winner_model_id for vote in votes]
     counts = {model_a: picks.count(model_a), model_b: picks.count(model_b)}
-    winner = next((model for model, count in counts.items() if count > len(votes) // 2), None)
+    leader = model_a if counts[model_a] > counts[model_b] else model_b
+    winner = leader if counts[leader] > len(votes) // 2 else None
     agreement: Agreement = "insufficient"
     if winner is not None:
         agreement = "unanimous" if counts[winner] == len(votes) else "split"
@@ -88,8 +89,8 @@ def decide_among(survivors: Sequence[str], panel_winner: str | None, forfeits: b
 
 def match_cost(response_a: Response, response_b: Response, votes: Sequence[Vote]) -> float:
     """Both answers and every vote. A failure costs nothing here."""
-    answers = sum(response.cost_usd for response in (response_a, response_b) if response.success is True)
-    return answers + sum(vote.completion.cost_usd for vote in votes if vote.completion)
+    answers = sum([response.cost_usd for response in (response_a, response_b) if response.success is True])
+    return answers + sum([vote.completion.cost_usd for vote in votes if vote.completion])
 
 
 def speed_of(answer: Answer) -> SpeedSide:

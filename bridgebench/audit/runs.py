@@ -10,6 +10,7 @@ from bridgebench.audit.pairings import Pairings, is_too_large, pairings_of, unre
 from bridgebench.audit.replay import Context
 
 _STAMP_NAMES = ("methodology", "run id", "manifest hash", "category", "seed", "rankedness", "use of the key bb")
+_LISTED_APART = 4
 
 
 class Run:
@@ -23,6 +24,7 @@ class Run:
         """What each of its lines must say: what the manifest says or, without one, the first line."""
         self.manifest: Manifest | None = None
         self._next_index = 0
+        self._off_schedule = 0
         self._skipped_to: set[int] = set()
         self._pairings: Pairings | None = None
         if stamp.manifest_hash is None and manifest_place(self.id) not in context.source.kept:
@@ -117,7 +119,9 @@ class Run:
     def _check_listed(self, line: int, facts: Facts, era: Era, *, is_new: bool) -> None:
         played = Pairing(facts.model_a, facts.model_b, facts.task.id)
         if self._pairings and is_new and (problem := self._pairings.problem(facts.schedule_index, played)):
-            self._findings.error(line, "schedule", problem, cause=self.id)
+            # A few such lines are edits of their own; many have one cause, such as another seed.
+            self._off_schedule += 1
+            self._findings.error(line, "schedule", problem, cause=(self.id, min(self._off_schedule, _LISTED_APART)))
         if era.one_failure == "by-engine" and {facts.forfeited, self._forfeits} == {True, False}:
             due = "a forfeit" if self._forfeits else "a no-contest"
             self._findings.error(line, "outcome", f"The engine of {self.id} makes one failed answer {due}.")

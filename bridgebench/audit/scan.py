@@ -3,6 +3,7 @@
 import gc
 import pickle
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -82,8 +83,9 @@ def serve() -> None:
     """Be a worker: answer each pickled chunk on stdin with its pickled lines on stdout, until stdin ends."""
     gc.disable()  # Lines make no cycles.
     # Buffered whatever PYTHONUNBUFFERED says, because a raw write can stop short.
-    with open(0, "rb") as requests, open(1, "wb") as answers:
+    with open(0, "rb") as requests, open(1, "wb") as answers, ThreadPoolExecutor(1) as sender:
         while requests.peek(1):
             answer = pickle.dumps(scan_chunk(pickle.load(requests)))
-            answers.write(len(answer).to_bytes(8) + answer)
-            answers.flush()
+            # An answer can be more than a pipe holds, and scanning need not wait for the reader.
+            sender.submit(answers.write, len(answer).to_bytes(8) + answer)
+            sender.submit(answers.flush)

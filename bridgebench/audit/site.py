@@ -102,7 +102,7 @@ def _journal_names(site: Site, memory: Memory, only: str | None) -> list[str]:
         raise InputError(f"{site.address} lists {len(listed):,} journals; an audit takes at most {MAX_JOURNALS}.")
     names = {*listed, *memory.journals}
     # A leaderboard must not escape the audit by leaving its journal out of the list.
-    for name in {*_USUAL_NAMES, only or RTR, *(path.name for path in site.folder.glob("api/v1/*"))} - names:
+    for name in {*_USUAL_NAMES, only or RTR, *_names_in_api(site)} - names:
         with suppress(CheckFailed):
             if ARENA_NAME.fullmatch(name) and (_leaderboard(site, name) or {}).get("journalSize"):
                 names.add(name)
@@ -113,6 +113,13 @@ def _journal_names(site: Site, memory: Memory, only: str | None) -> list[str]:
     if only and only not in names:
         raise InputError(f"There is no {only} journal at {site.address}.", f"Journals: {', '.join(sorted(names))}.")
     return [only] if only else sorted(names)
+
+
+def _names_in_api(site: Site) -> list[str]:
+    names = [path.name for path in site.folder.glob("api/v1/*")]
+    with suppress(CheckFailed, BadJson, LookupError, TypeError):
+        names += [str(entry["name"]) for entry in _read(site, "api/v1/index.json", parse_json)["journals"]]
+    return names[:MAX_JOURNALS]
 
 
 def _read(site: Site, path: str, parse: Callable[[bytes], Parsed]) -> Parsed:

@@ -1,15 +1,16 @@
 """Check 5, as far as one line shows it: seats, verdicts against raw replies, and the tally."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
-
-import jiter
 
 from bridgebench.arena.eras import Era
 from bridgebench.arena.panel import PRIMARIES, alternating_seats, coin_seats, tally, vote_winner
 from bridgebench.arena.records import Match, Panel, Vote
 from bridgebench.arena.verdict import MalformedVerdict, parse_verdict
 from bridgebench.audit.findings import Fault
+
+_decode_start = json.JSONDecoder(parse_constant=int).raw_decode  # `int` refuses NaN and Infinity.
 
 
 def panel_faults(match: Match, panel: Panel, stored_votes: list[Any], era: Era) -> Iterator[Fault]:
@@ -76,10 +77,10 @@ def _verdict_problem(vote: Vote, stored: Any, era: Era) -> str | None:
 def _is_verbatim(reply: str, stored: Any) -> bool:
     """Most replies are just the verdict's JSON, which has been checked already and need not be again."""
     try:
-        value = jiter.from_json(reply.encode(), allow_inf_nan=False, cache_mode="keys")
-    except ValueError:
+        value, end = _decode_start(reply)
+    except (ValueError, RecursionError):
         return False
-    return value == stored and not isinstance(value["confidence"], bool)
+    return end == len(reply) and value == stored and not isinstance(value["confidence"], bool)
 
 
 def _parsed(reply: str, era: Era) -> Any:

@@ -21,6 +21,8 @@ BYTES_PER_PROCESS = 16 * 1024 * 1024
 """Less than this is scanned before a new process has started."""
 MAX_PROCESSES = 8
 _IN_FLIGHT = 3
+_MOST_AHEAD = 48
+"""Chunks that this process scans while it waits for a slow worker. Their lines have to be held in memory."""
 
 
 def _cores() -> int:
@@ -33,7 +35,7 @@ class Scanner:
     def __init__(self, chunks: list[Chunk]) -> None:
         self._chunks = chunks
         self._results: list[Future[bytes | list[Scanned] | None]] = [Future() for _ in chunks]
-        self._unclaimed = iter(range(len(chunks)))
+        self._claimed = 0
         self._claiming = threading.Lock()
         self._workers: list[tuple[subprocess.Popen[bytes], threading.Thread]] = []
 
@@ -62,7 +64,7 @@ class Scanner:
 
     def __iter__(self) -> Iterator[Scanned]:
         for number, chunk in enumerate(self._chunks):
-            while not self._results[number].done() and (claimed := self._claim()) is not None:
+            while not self._results[number].done() and (claimed := self._claim(number + _MOST_AHEAD)) is not None:
                 self._results[claimed].set_result(scan_chunk(self._chunks[claimed]))
             result, self._results[number] = self._results[number].result(), Future()
             if isinstance(result, bytes):
@@ -70,9 +72,12 @@ class Scanner:
             else:
                 yield from scan_chunk(chunk) if result is None else result
 
-    def _claim(self) -> int | None:
+    def _claim(self, before: int = sys.maxsize) -> int | None:
         with self._claiming:
-            return next(self._unclaimed, None)
+            if self._claimed >= min(before, len(self._chunks)):
+                return None
+            self._claimed += 1
+            return self._claimed - 1
 
     def _drive(self, requests: IO[bytes], answers: IO[bytes]) -> None:
         """Keep one worker busy."""

@@ -8,7 +8,7 @@ from benchmarks.journals import append_matches
 from bridgebench.audit import audit_journal
 from tests.audit.support import SMALL, errors_of, read_lines, reseal, write_lines
 
-ABSENT = object()
+ABSENT = ...
 VOTE = "panel.votes.0"
 ANSWER = "competitors.responseA"
 
