@@ -1,0 +1,138 @@
+"""Prices, starts and cancels runs: one at a time, each in a thread that no request or browser can hold up."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from typing import Any
+
+from bridgebench.dashboard.library import Library
+from bridgebench.dashboard.orders import NewRun, Order, Resumption
+from bridgebench.dashboard.stage import Stage
+from bridgebench.errors import BridgeBenchError, InputError
+from bridgebench.run.arena import run_arena
+from bridgebench.run.controls import Controls, RunResult
+from bridgebench.run.events import Event
+from bridgebench.run.plan import Plan
+from bridgebench.run.planning import RunOptions, new_plan
+from bridgebench.run.preview import preview
+from bridgebench.run.resuming import plan_to_resume
+from bridgebench.stats.report import write_report
+from bridgebench.workspace import Workspace
+
+PRICED_MATCHES = 1000
+"""A longer run is priced by this many of its matches."""
+_SECONDS_TO_START = 20
+_SIMULATED_PACE = 2.0
+_SIMULATED_ROUNDS = 4
+
+
+class Conflict(InputError):
+    """The request does not fit what is running."""
+
+
+class Control:
+    """The one run that this dashboard drives."""
+
+    def __init__(self, workspace: Workspace, stage: Stage, library: Library) -> None:
+        self.stage = stage
+        self._root = workspace.root
+        self._library = library
+        self._slot = threading.Lock()
+        self._pricing = threading.Lock()
+        self._reporting = threading.Lock()
+        self._controls: Controls | None = None
+        self._thread: threading.Thread | None = None
+
+    def workspace(self, *, simulate: bool = False) -> Workspace:
+        """The workspace as it is now, so that a key put in `.env` counts without a restart."""
+        workspace = Workspace.open(self._root)
+        return workspace.for_simulation() if simulate else workspace
+
+    def estimate(self, order: NewRun) -> dict[str, Any]:
+        """What a run should cost, and the most that it could without its cap. No paid call is made."""
+        workspace, priced = self.workspace(simulate=order.simulate), min(order.matches, PRICED_MATCHES)
+        with self._pricing:
+            plan = new_plan(workspace, replace(order.options(), matches=priced))
+            cost = preview(workspace, plan).cost
+        share = priced / order.matches
+        return {"expectedUsd": cost.expected / share, "worstUsd": cost.worst / share, "capUsd": plan.cap_usd}
+
+    def start(self, order: NewRun) -> None:
+        """Start a run, and wait for its checks: what is wrong before the first paid call raises."""
+        self._launch(order, lambda workspace: new_plan(workspace, order.options()))
+
+    def resume(self, order: Resumption) -> None:
+        """Go on with an unfinished run, whoever began it."""
+        options = RunOptions(cap_usd=order.max_cost_usd)
+        self._launch(order, lambda workspace: plan_to_resume(workspace, options, order.run_id))
+
+    def cancel(self) -> None:
+        """Abort the calls in flight, and keep all that is finished."""
+        if not (controls := self._controls):
+            raise Conflict("No run is under way in this dashboard.")
+        self.stage.stopping()
+        controls.cancel()
+
+    def close(self) -> None:
+        """Stop any run, and wait until it has put everything away."""
+        if controls := self._controls:
+            controls.cancel()
+        if self._thread:
+            self._thread.join()
+
+    def _launch(self, order: Order, make_plan: Callable[[Workspace], Plan]) -> None:
+        if not self._slot.acquire(timeout=2 if self.stage.is_ending else 0):
+            raise Conflict("A run is already under way.", "Wait for it to end, or cancel it.")
+        try:
+            workspace = self.workspace(simulate=order.simulate)
+            plan = make_plan(workspace)
+        except BaseException:
+            self._slot.release()
+            raise
+        checked: Future[None] = Future()
+
+        def listen(event: Event) -> None:
+            self.stage.take(event)
+            if event["kind"] == "run-started":
+                checked.set_result(None)
+
+        controls = self._controls = Controls(listener=listen, stream_text=True)
+        if workspace.simulated:  # Slow enough to follow, and a short run in a few rounds rather than all at once.
+            controls.pace = _SIMULATED_PACE
+            controls.concurrency = min(controls.concurrency, int(plan.manifest.matches) // _SIMULATED_ROUNDS + 1)
+        self.stage.begin(plan, self._library.key(workspace, plan.manifest.category))
+        self._thread = threading.Thread(target=self._play, args=(workspace, plan, order, controls, checked))
+        self._thread.start()
+        if wait([checked], _SECONDS_TO_START).done:
+            checked.result()
+
+    def _play(self, workspace: Workspace, plan: Plan, order: Order, controls: Controls, checked: Future[None]) -> None:
+        outcome: RunResult | BridgeBenchError
+        try:
+            resume = isinstance(order, Resumption)
+            outcome = run_arena(workspace, plan, controls, resume=resume, health_stop=order.health_stop)
+        except BridgeBenchError as error:
+            outcome = error
+        except Exception as error:  # Whatever ends this thread, the page must say so and the slot must be freed.
+            logging.getLogger(__name__).exception("The run failed.")
+            outcome = BridgeBenchError(f"The run failed with {type(error).__name__}.", "The terminal has the details.")
+        self._controls = None
+        self.stage.end(outcome)
+        self._slot.release()
+        if isinstance(outcome, BridgeBenchError):
+            if not checked.done():
+                checked.set_exception(outcome)
+            return
+        if not checked.done():
+            checked.set_result(None)
+        self._report(workspace, outcome.category)
+
+    def _report(self, workspace: Workspace, category: str) -> None:
+        try:
+            with self._reporting:
+                if audit := self._library.audit(workspace, category):
+                    write_report(workspace, audit)
+        except (OSError, BridgeBenchError) as error:
+            self.stage.take({"kind": "warning", "message": f"The report could not be rebuilt: {error}"})

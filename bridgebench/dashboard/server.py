@@ -1,0 +1,68 @@
+"""Puts the dashboard's parts together, and serves them on loopback until interrupted."""
+
+import errno
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+import uvicorn
+from starlette.applications import Starlette
+
+from bridgebench.dashboard.api import Api
+from bridgebench.dashboard.control import Control
+from bridgebench.dashboard.feed import Feed
+from bridgebench.dashboard.guard import HOST, Guard
+from bridgebench.dashboard.library import Library
+from bridgebench.dashboard.pages import Pages
+from bridgebench.dashboard.stage import Stage
+from bridgebench.errors import InputError
+from bridgebench.workspace import Workspace
+
+MAX_CONNECTIONS = 256
+# A request waits this long for the interpreter after each of its system calls while an audit or a run is busy.
+_SWITCH_SECONDS = 0.0005
+
+
+def serve(workspace: Workspace, port: int, tell: Callable[[str], None]) -> None:
+    """Audit the journals, `tell` the address, and serve. A run that is under way at the end is left resumable."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Uvicorn raises a signal again once it has shut down, and the run must still be stopped after that.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stage, library = Stage(), Library(workspace)
+    with socket.socket(proto=socket.IPPROTO_TCP) as listener, closing(Control(workspace, stage, library)) as control:
+        if sys.platform != "win32":  # There it would let two servers share the port.
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        with _explaining(port):
+            listener.bind((HOST, port))
+        port = listener.getsockname()[1]
+        library.start()
+        pages = Pages(workspace, library, control)
+        api = Api(control, Feed(stage, library, is_closing=lambda: server.should_exit))
+        app = Starlette(routes=[*api.routes(), *pages.routes()], exception_handlers=pages.error_handlers())
+        server: uvicorn.Server = uvicorn.Server(
+            uvicorn.Config(
+                Guard(app, port),
+                log_level="error",
+                lifespan="off",
+                ws="none",
+                proxy_headers=False,
+                server_header=False,
+                limit_concurrency=MAX_CONNECTIONS,
+                timeout_graceful_shutdown=1,
+            )
+        )
+        with _explaining(port):
+            listener.listen()
+        tell(f"The dashboard is at http://{HOST}:{port}/ (Ctrl-C stops it)")
+        server.run([listener])
+
+
+@contextmanager
+def _explaining(port: int) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used: {error.strerror}"
+        raise InputError(f"Port {port} {cause}.", "Choose another with --port.") from None
