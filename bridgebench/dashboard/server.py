@@ -9,15 +9,17 @@ from contextlib import closing, contextmanager
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 
 from bridgebench.dashboard.api import Api
 from bridgebench.dashboard.control import Control
 from bridgebench.dashboard.feed import Feed
+from bridgebench.dashboard.frame import Frame
 from bridgebench.dashboard.guard import HOST, Guard
 from bridgebench.dashboard.library import Library
 from bridgebench.dashboard.pages import Pages
 from bridgebench.dashboard.stage import Stage
-from bridgebench.errors import InputError
+from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.workspace import Workspace
 
 MAX_CONNECTIONS = 256
@@ -38,9 +40,13 @@ def serve(workspace: Workspace, port: int, tell: Callable[[str], None]) -> None:
             listener.bind((HOST, port))
         port = listener.getsockname()[1]
         library.start()
-        pages = Pages(workspace, library, control)
+        frame = Frame(workspace)
+        frame.compile()
         api = Api(control, Feed(stage, library, is_closing=lambda: server.should_exit))
-        app = Starlette(routes=[*api.routes(), *pages.routes()], exception_handlers=pages.error_handlers())
+        app = Starlette(
+            routes=[*api.routes(), *Pages(workspace, library, control, frame).routes(), *frame.routes()],
+            exception_handlers=dict.fromkeys((HTTPException, BridgeBenchError, OSError), frame.error),
+        )
         server: uvicorn.Server = uvicorn.Server(
             uvicorn.Config(
                 Guard(app, port),

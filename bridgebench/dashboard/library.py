@@ -1,0 +1,157 @@
+"""Each journal as it was last audited, kept up to date in the background so that no view waits for an audit."""
+
+import logging
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from bridgebench.arena.roster import ROSTER_FILE
+from bridgebench.audit import JournalAudit, accepted
+from bridgebench.errors import BridgeBenchError, CheckFailed
+from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.merkle import leaf_hash
+from bridgebench.site.arena import ArenaSection
+from bridgebench.site.section import Section
+from bridgebench.workspace import RTR, Workspace
+
+SIMULATED_SUFFIX = ".simulated"
+"""Ends the key of a journal in `.bb/demo/`. No arena's name has a dot."""
+_POLL_SECONDS = 0.25
+_REST_PER_SECOND_OF_WORK = 2
+"""The run shares this process, and must keep most of it."""
+_PATIENCE_SECONDS = 0.1
+
+Stamp = tuple[tuple[int, int] | None, ...]
+
+
+@dataclass(frozen=True)
+class Volume:
+    """A journal as the views show it: its section of the site, or why it has none."""
+
+    stamp: Stamp
+    section: Section | None = None
+    error: BridgeBenchError | None = None
+    seconds: float = 0
+    """How long it took to make."""
+
+
+class _Journal:
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self.workspace, self.name = workspace, name
+        self.volume = Volume(())
+        self.updating = threading.Lock()
+
+    def stamp(self) -> Stamp:
+        folder = JournalFolder(self.workspace.journal_folder(self.name))
+        kept = (folder.path / kind for kind in ("runs", "tasks", "references"))
+        paths = folder.checkpoint, folder.lines, folder.public_key, *kept, self.workspace.find(ROSTER_FILE)
+        return tuple(map(_stamp, paths))
+
+    def update(self) -> bool:
+        """Audit what has changed, and say whether anything had."""
+        with self.updating:
+            if (stamp := self.stamp()) == self.volume.stamp:
+                return False
+            started = time.monotonic()
+            try:
+                section = ArenaSection(self.workspace, accepted(self.workspace, self.name))
+                self.volume = Volume(stamp, section, seconds=time.monotonic() - started)
+            except (BridgeBenchError, OSError) as error:
+                # A journal that was caught while a run was creating it gets another look instead.
+                if stamp == self.stamp():
+                    fault = error if isinstance(error, BridgeBenchError) else BridgeBenchError(f"{error}.")
+                    self.volume = Volume(stamp, error=fault, seconds=time.monotonic() - started)
+            return True
+
+
+class Library:
+    """The journals of a workspace and of its simulations, by key."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.edition = 0
+        """Goes up whenever a view would show something else."""
+        self._workspace = workspace
+        self._journals: Mapping[str, _Journal] = {}
+        self._listing = threading.Lock()
+        self._wanted = threading.Event()
+        self._updated = threading.Condition()
+
+    def start(self) -> None:
+        """Audit everything now, and from then on whatever changes."""
+        self._update_all()
+        threading.Thread(target=self._follow, daemon=True).start()
+
+    def key(self, workspace: Workspace, name: str) -> str:
+        """What the views call a journal."""
+        return name if workspace.root == self._workspace.root else name + SIMULATED_SUFFIX
+
+    def keys(self) -> list[str]:
+        """The journals that exist now."""
+        return list(self._list())
+
+    def volume(self, key: str) -> Volume | None:
+        """A journal's last audit. One that is out of date is waited for only if that will be quick."""
+        if not (journal := self._journals.get(key)):
+            return None
+        if (last := journal.volume).seconds < _PATIENCE_SECONDS and last.stamp != journal.stamp():
+            self._wanted.set()
+            with self._updated:
+                self._updated.wait_for(lambda: journal.volume is not last, _PATIENCE_SECONDS)
+        return journal.volume
+
+    def audit(self, workspace: Workspace, name: str) -> JournalAudit | None:
+        """A journal's accepted audit as of now, however long that takes. None if there is no such journal."""
+        if not (journal := self._list().get(self.key(workspace, name))):
+            return None
+        self._update(journal)
+        if (volume := journal.volume).error:
+            raise volume.error
+        return volume.section.audit if volume.section else None
+
+    def line(self, audit: JournalAudit, number: int) -> bytes:
+        """A line's bytes, if they are still those that were audited."""
+        line = audit.folder.read_line(*audit.spans[number - 1])
+        if leaf_hash(line) != audit.leaves[number - 1]:
+            raise CheckFailed(f"{audit.folder.lines} was changed after its audit.", "See what changed with: bb audit")
+        return line
+
+    def _list(self) -> Mapping[str, _Journal]:
+        own = self._workspace
+        places = [own] if own.simulated or not own.state_path("demo").is_dir() else [own, own.for_simulation()]
+        with self._listing:
+            found = {self.key(place, name): (place, name) for place in places for name in place.journal_names()}
+            if found.keys() != self._journals.keys():
+                self._journals = {key: self._journals.get(key) or _Journal(*found[key]) for key in found}
+                self.edition += 1
+            return self._journals
+
+    def _update(self, journal: _Journal) -> None:
+        if journal.update():
+            with self._updated:
+                self.edition += 1
+                self._updated.notify_all()
+
+    def _update_all(self) -> None:
+        for journal in self._list().values():
+            if journal.name != RTR:
+                self._update(journal)
+
+    def _follow(self) -> None:
+        while True:
+            started = time.monotonic()
+            self._wanted.clear()
+            try:
+                self._update_all()
+            except Exception:  # The views would go stale without a word if this thread ended.
+                logging.getLogger(__name__).exception("The journals could not be read.")
+            self._wanted.wait(max(_POLL_SECONDS, (time.monotonic() - started) * _REST_PER_SECOND_OF_WORK))
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
