@@ -41,7 +41,7 @@ function order() {
   const fields = new FormData(form);
   const competitors = fields.getAll("competitors");
   if (competitors.length < 2) throw new Error("Choose at least two competitors.");
-  const [category, matches, seed] = ["category", "matches", "seed"].map((name) => fields.get(name));
+  const [category, matches, seed] = ["category", "count", "seed"].map((name) => fields.get(name));
   return {...common(fields), category, competitors, seed, matches: Number(matches), reuseAnswers: fields.has("reuseAnswers")};
 }
 
