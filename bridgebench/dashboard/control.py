@@ -55,7 +55,7 @@ class Control:
         workspace, priced = self.workspace(simulate=order.simulate), min(order.matches, PRICED_MATCHES)
         with self._pricing:
             plan = new_plan(workspace, replace(order.options(), matches=priced))
-            cost = preview(workspace, plan).cost
+            cost = preview(workspace, plan, self._library.audit(workspace, plan.manifest.category)).cost
         share = priced / order.matches
         return {"expectedUsd": cost.expected / share, "worstUsd": cost.worst / share, "capUsd": plan.cap_usd}
 

@@ -37,7 +37,7 @@ class Frame:
     def compile(self) -> None:
         """Do now what the first view of each page would wait for."""
         own = (f"dashboard/{path.name}" for path in _HERE.glob("templates/dashboard/*.html"))
-        for name in (*own, "macros.html", "arena/parts.html", "arena/match.html", "arena/task.html"):
+        for name in (*own, "macros.html", "arena/parts.html", "arena/match.html", "arena/task.html", "rtr/parts.html"):
             self._templates.get_template(name)
 
     def routes(self) -> list[Mount]:

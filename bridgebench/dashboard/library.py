@@ -6,13 +6,16 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from bridgebench.arena.roster import ROSTER_FILE
-from bridgebench.audit import JournalAudit, accepted
+from bridgebench.audit import JournalAudit
+from bridgebench.audit.follow import Follower
 from bridgebench.errors import BridgeBenchError, CheckFailed
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.journal.merkle import leaf_hash
 from bridgebench.site.arena import ArenaSection
+from bridgebench.site.rtr import RtrSection
 from bridgebench.site.section import Section
 from bridgebench.workspace import RTR, Workspace
 
@@ -23,7 +26,14 @@ _REST_PER_SECOND_OF_WORK = 2
 """The run shares this process, and must keep most of it."""
 _PATIENCE_SECONDS = 0.1
 
-Stamp = tuple[tuple[int, int] | None, ...]
+
+class _FileStamp(NamedTuple):
+    modified: int
+    size: int
+
+
+Stamp = tuple[_FileStamp | None, ...]
+"""Tells whether any of a journal's files has changed. That of its lines comes first."""
 
 
 @dataclass(frozen=True)
@@ -40,23 +50,25 @@ class Volume:
 class _Journal:
     def __init__(self, workspace: Workspace, name: str) -> None:
         self.workspace, self.name = workspace, name
-        self.volume = Volume(())
-        self.updating = threading.Lock()
+        self.volume = Volume((None,))
+        self._follower = Follower(workspace, name)
+        self._updating = threading.Lock()
 
     def stamp(self) -> Stamp:
         folder = JournalFolder(self.workspace.journal_folder(self.name))
         kept = (folder.path / kind for kind in ("runs", "tasks", "references"))
-        paths = folder.checkpoint, folder.lines, folder.public_key, *kept, self.workspace.find(ROSTER_FILE)
+        paths = folder.lines, folder.checkpoint, folder.public_key, *kept, self.workspace.find(ROSTER_FILE)
         return tuple(map(_stamp, paths))
 
     def update(self) -> bool:
         """Audit what has changed, and say whether anything had."""
-        with self.updating:
+        with self._updating:
             if (stamp := self.stamp()) == self.volume.stamp:
                 return False
             started = time.monotonic()
             try:
-                section = ArenaSection(self.workspace, accepted(self.workspace, self.name))
+                audit = self._accepted(stamp)
+                section = RtrSection(audit) if self.name == RTR else ArenaSection(self.workspace, audit)
                 self.volume = Volume(stamp, section, seconds=time.monotonic() - started)
             except (BridgeBenchError, OSError) as error:
                 # A journal that was caught while a run was creating it gets another look instead.
@@ -64,6 +76,12 @@ class _Journal:
                     fault = error if isinstance(error, BridgeBenchError) else BridgeBenchError(f"{error}.")
                     self.volume = Volume(stamp, error=fault, seconds=time.monotonic() - started)
             return True
+
+    def _accepted(self, stamp: Stamp) -> JournalAudit:
+        before, now = self.volume.stamp[0], stamp[0]
+        if before and now and now != before and now.size <= before.size:  # Not appended to, so edited.
+            self._follower = Follower(self.workspace, self.name)
+        return self._follower.accepted()
 
 
 class Library:
@@ -135,8 +153,7 @@ class Library:
 
     def _update_all(self) -> None:
         for journal in self._list().values():
-            if journal.name != RTR:
-                self._update(journal)
+            self._update(journal)
 
     def _follow(self) -> None:
         while True:
@@ -149,9 +166,9 @@ class Library:
             self._wanted.wait(max(_POLL_SECONDS, (time.monotonic() - started) * _REST_PER_SECOND_OF_WORK))
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _stamp(path: Path) -> _FileStamp | None:
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_size
+    return _FileStamp(status.st_mtime_ns, status.st_size)

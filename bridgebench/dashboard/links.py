@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from bridgebench.site.links import Links, slug
+from bridgebench.workspace import RTR
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class DashboardLinks(Links):
         return f"/matches/{self.arena}/{match_id}"
 
     def model(self, model: str) -> str:
-        """A model's matches."""
-        return self.matches(model=model)
+        """A model's matches. RTR has none, but a table of how each model reads."""
+        return "#readings" if self.arena.partition(".")[0] == RTR else self.matches(model=model)
 
     def run(self, run_id: str) -> str:
         """A run's matches."""

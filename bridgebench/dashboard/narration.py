@@ -67,4 +67,6 @@ class Narrator:
         first, second = sorted((event["modelA"], event["modelB"]), key=lambda model: model != event["winner"])
         if event["winner"] is None:
             return f"no contest between {self.names[first]} and {self.names[second]}"
-        return f"{self.names[first]} beat {self.names[second]}" + " by forfeit" * (event["outcome"] == "forfeit")
+        return f"{self.names[first]} beat {self.names[second]}" + (
+            " by forfeit" if event["outcome"] == "forfeit" else ""
+        )

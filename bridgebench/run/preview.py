@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bridgebench.arena.schedule import Pairing
-from bridgebench.audit import accepted
+from bridgebench.audit import JournalAudit, accepted
 from bridgebench.errors import InputError, RunStopped
 from bridgebench.gateway.preflight import check_models
 from bridgebench.run.costs import Quote, Tariff
@@ -35,10 +35,11 @@ class Preview:
         return Quote(sum(row.cost.expected for row in self.rows), sum(row.cost.worst for row in self.rows))
 
 
-def preview(workspace: Workspace, plan: Plan) -> Preview:
-    """Price a plan from the catalogue, which needs no key."""
+def preview(workspace: Workspace, plan: Plan, audit: JournalAudit | None = None) -> Preview:
+    """Price a plan from the catalogue, which needs no key. Its journal is audited, unless `audit` is given."""
     category = plan.manifest.category
-    audit = accepted(workspace, category) if category in workspace.journal_names() else None
+    if audit is None and category in workspace.journal_names():
+        audit = accepted(workspace, category)
     history = audit.matches if audit else []
     try:
         targets = with_client(workspace, lambda client: check_models(workspace, client, plan.wanted()))

@@ -26,10 +26,10 @@ async function command(address, makeBody) {
   refusal.hidden = true;
   try {
     await post(address, makeBody());
-    byId("run").scrollIntoView({block: "nearest"});
   } catch (error) {
-    Object.assign(refusal, {hidden: false, textContent: error.message}).scrollIntoView({block: "nearest"});
+    Object.assign(refusal, {hidden: false, textContent: error.message});
   }
+  scrollTo(0, 0);
 }
 
 function common(fields) {

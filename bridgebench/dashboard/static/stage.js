@@ -93,12 +93,12 @@ function drawFeature(card) {
   big.open.textContent = facts.votes.some(Boolean) ? "Read the judges' reasons" : "Open the match";
 }
 
-/** Keep a match on stage until its result has been seen, then take the oldest that is still in play. */
+/** Keep a match on stage until its result has been seen, then take the oldest that has most of its course to run. */
 function direct() {
   const [current, all] = [cards.get(featured), [...cards.values()]];
   if (current && (pinned || !current.facts.result || lingering)) return;
   pinned = false;
-  const next = all.find(({facts}) => !facts.result) ?? current ?? all.at(-1);
+  const next = all.find(({facts}) => facts.phase === "answering") ?? all.find(({facts}) => !facts.result) ?? current ?? all.at(-1);
   if (next !== current) feature(next?.facts.unit);
 }
 
