@@ -5,14 +5,15 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from bridgebench.dashboard.api import Api
-from bridgebench.dashboard.control import Control
+from bridgebench.dashboard.control import Conflict, Control
 from bridgebench.dashboard.feed import Feed
 from bridgebench.dashboard.frame import Frame
 from bridgebench.dashboard.guard import HOST, Guard
@@ -27,10 +28,24 @@ MAX_CONNECTIONS = 256
 _SWITCH_SECONDS = 0.0005
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, control: Control) -> None:
+        super().__init__(config)
+        self._control = control
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Stop spending first, and wait for no browser: one that has stopped reading would never be done."""
+        with suppress(Conflict):
+            self._control.cancel()
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
 def serve(workspace: Workspace, port: int, tell: Callable[[str], None]) -> None:
     """Audit the journals, `tell` the address, and serve. A run that is under way at the end is left resumable."""
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Uvicorn raises a signal again once it has shut down, and the run must still be stopped after that.
+    # Uvicorn raises a signal again once it has shut down, and the run must still be waited for after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     stage, library = Stage(), Library(workspace)
     with socket.socket(proto=socket.IPPROTO_TCP) as listener, closing(Control(workspace, stage, library)) as control:
@@ -45,20 +60,18 @@ def serve(workspace: Workspace, port: int, tell: Callable[[str], None]) -> None:
         api = Api(control, Feed(stage, library, is_closing=lambda: server.should_exit))
         app = Starlette(
             routes=[*api.routes(), *Pages(workspace, library, control, frame).routes(), *frame.routes()],
-            exception_handlers=dict.fromkeys((HTTPException, BridgeBenchError, OSError), frame.error),
+            exception_handlers=dict.fromkeys((HTTPException, BridgeBenchError, OSError, ClientDisconnect), frame.error),
         )
-        server: uvicorn.Server = uvicorn.Server(
-            uvicorn.Config(
-                Guard(app, port),
-                log_level="error",
-                lifespan="off",
-                ws="none",
-                proxy_headers=False,
-                server_header=False,
-                limit_concurrency=MAX_CONNECTIONS,
-                timeout_graceful_shutdown=1,
-            )
+        config = uvicorn.Config(
+            Guard(app, port),
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=MAX_CONNECTIONS,
         )
+        server: _Server = _Server(config, control)
         with _explaining(port):
             listener.listen()
         tell(f"The dashboard is at http://{HOST}:{port}/ (Ctrl-C stops it)")

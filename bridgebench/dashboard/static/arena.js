@@ -95,7 +95,7 @@ function showRun(latest) {
   bar.simulated.hidden = !run.simulated;
   Object.assign(bar.cancel, {hidden: !active, disabled: run.status === "stopping"});
   bar.count.replaceChildren(element("b", {}, figure(run.committed)), ` of ${figure(run.planned)} sealed`);
-  bar.spend.replaceChildren(element("b", {}, usd(run.spentUsd)), ` of the ${usd(run.capUsd)} cap`);
+  bar.spend.replaceChildren(element("b", {}, usd(run.spentUsd)), ` of ${usd(run.capUsd)} cap`);
   bar.progress.value = run.committed / run.planned;
   bar.spent.value = run.capUsd ? run.spentUsd / run.capUsd : 0;
   bar.ending.hidden = active;
