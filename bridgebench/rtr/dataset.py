@@ -109,7 +109,7 @@ def find_dataset(workspace: Workspace, path: Path | None) -> Dataset:
     """The data set in a file. If it only respells one that is kept or bundled, that one, so nothing is bought twice."""
     dataset = read_dataset(path or workspace.find(DATASET_FILE))
     kept = sorted(workspace.journal_folder(RTR).glob("datasets/*.json"))
-    if any(other.stem == dataset.hash for other in kept):
+    if dataset.hash in (PUBLISHED_HASH, *(other.stem for other in kept)):
         return dataset
     for other in (*kept, BUNDLED / DATASET_FILE):
         with suppress(InputError):  # A damaged copy is for the audit to report.
