@@ -89,7 +89,8 @@ def lead(board: RtrBoard) -> Lead:
     if rivals := [result for result in ranked if result.id in top.level_with]:
         detail = f"A paired test cannot tell it from {listed([rival.name for rival in rivals])}. {constant}"
         contenders = [result.model for result in (top, *rivals)]
-        return Lead("close", f"{top.name} has the highest score, but no clear lead.", detail, contenders)
+        claim = "shares the highest score" if rivals[0].rank == 1 else "has the highest score, but no clear lead"
+        return Lead("close", f"{top.name} {claim}.", detail, contenders)
     if len(ranked) == 1:
         return Lead("clear", f"{top.name} scores {decimal(top.score)}.", constant, [top.model])
     return Lead("clear", f"{top.name} leads.", f"It beats every other model in a paired test. {constant}", [top.model])

@@ -8,7 +8,7 @@ from bridgebench.audit import audit_journal
 from bridgebench.audit.follow import Follower
 from bridgebench.journal.writer import JournalWriter
 from bridgebench.rtr.grid import ROTATIONS
-from bridgebench.workspace import Workspace
+from bridgebench.workspace import BUNDLED, Workspace
 from tests.support.room import MODEL
 
 
@@ -31,6 +31,11 @@ def resealed(folder, change):
         (folder / name).unlink()
     JournalWriter.open(Workspace(folder.parents[1]), "rtr").append([json.dumps(line).encode() for line in lines])
     return audit_journal(folder)
+
+
+def test_the_example_that_the_first_release_stored_still_audits():
+    audit = audit_journal(BUNDLED / "journals/examples/rtr")
+    assert (audit.findings, audit.size, audit.simulated) == ([], 16, True)
 
 
 def test_missing_lines_make_a_result_partial_and_no_finding(folder):

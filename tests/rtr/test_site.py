@@ -47,6 +47,15 @@ def test_the_api_has_every_board_and_an_audit_by_url_checks_its_scores(room):
         assert f"gives {OTHER} the score 99.0" in room.bb("audit", address, status=1).stdout
 
 
+def test_a_data_set_is_published_with_the_journal(room):
+    room.run(MODEL)
+    room.bb("publish", "--to", "host", "--yes")
+    (published,) = (room.root / "host/journals/rtr/datasets").iterdir()
+    assert published.read_bytes() == (room.root / "small.json").read_bytes()
+    with served(room.root / "host") as address:
+        assert f"scores 60.0 on data set {published.stem[:12]}" in room.bb("audit", address).stdout
+
+
 def test_a_journal_with_no_line_yet_has_a_site_that_audits(room):
     room.gateway.script = lambda call: error(503)
     room.run(MODEL, status=3)
