@@ -1,5 +1,6 @@
 """The `bb` command. Each command lives in a module of its own name, which is imported only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -98,9 +99,14 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that is not UTF-8 must not end a run.
-    # Most of a short command's time is imports. httpx would load a command line of its own, and does without it if
-    # that import fails; and by default the collector would search the growing heap hundreds of times.
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]
-    gc.set_threshold(50_000)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are too small to repay NumPy's threads.
+    _trim_start_and_exit()
     bb(prog_name="bb")
+
+
+def _trim_start_and_exit() -> None:
+    """Most of a short command's time would go to its libraries' comings and goings."""
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]  # Its own command line, which it can do without.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Finding them reads every installed package's files.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are too small to repay NumPy's threads.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Spares the last collection, of a heap that is about to go anyway.

@@ -3,7 +3,6 @@
 import secrets
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_config_path
 
 from bridgebench.errors import InputError
@@ -33,6 +32,8 @@ def find_or_make_signer(workspace: Workspace) -> Signer:
     """The operator's key, made now if there is none."""
     if signer := find_signer(workspace):
         return signer
+    from filelock import FileLock
+
     path = key_path(workspace)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Two arenas may start at once on a new machine, and must end up with the same key.

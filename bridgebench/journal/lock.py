@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from bridgebench.errors import InputError
 from bridgebench.workspace import Workspace
 
@@ -17,6 +15,8 @@ class JournalBusy(InputError):
 @contextmanager
 def hold_journal(workspace: Workspace, name: str) -> Iterator[None]:
     """Be the only writer of a journal, or fail at once."""
+    from filelock import FileLock, Timeout  # It imports asyncio, which a reader has no other use for.
+
     workspace.state_folder(f"journals/{workspace.journal_folder(name).name}")
     lock = FileLock(_lock_path(workspace, name), thread_local=False)
     try:
@@ -35,9 +35,11 @@ def is_being_written(folder: Path) -> bool:
     path = _lock_path(Workspace(folder.parent.parent), folder.name)
     try:
         if path.exists():
+            from filelock import FileLock
+
             with FileLock(path, timeout=0):
                 pass
-    except Timeout:
+    except TimeoutError:
         return True
     except OSError:
         pass  # Someone else's `.bb/` is closed to us, which proves no run.
