@@ -146,7 +146,7 @@ class RtrReplay:
         for place in kept:
             if place.startswith("runs/") and (run_id := place[5:-5]) not in self._runs:
                 manifest = self._manifest(place)
-                self._runs[run_id] = manifest and self._run(manifest)
+                self._runs[run_id] = self._run(manifest) if manifest else None
                 self._kinds.update([manifest.simulated] if manifest else [])
         self._audit.simulated = True in self._kinds
         if len(self._kinds) > 1:
