@@ -17,12 +17,6 @@ def _files(folder: Path) -> dict[Path, tuple[int, int]]:
     return {path: (status.st_mtime_ns, status.st_size) for path, status in statuses.items()}
 
 
-def _written(before: dict[Path, tuple[int, int]], after: dict[Path, tuple[int, int]]) -> tuple[int, int, int]:
-    """The files that were written, their bytes, and the bytes of all."""
-    sizes = [size for path, (written, size) in after.items() if before.get(path) != (written, size)]
-    return len(sizes), sum(sizes), sum(size for _, size in after.values())
-
-
 def main(matches: int = 10_000, line_bytes: int = REAL_LINE_BYTES) -> None:
     """Publish to a folder and to a Git repository, add 12 matches, and publish again."""
     with tempfile.TemporaryDirectory() as name:
@@ -38,8 +32,9 @@ def main(matches: int = 10_000, line_bytes: int = REAL_LINE_BYTES) -> None:
             before = _files(places[kind])
             append_matches(workspace, 12, line_bytes=line_bytes)
             again = run_bb(workspace.root, "publish", "--to", target, "--yes")
-            files, sent, whole = _written(before, _files(places[kind]))
-            print(f"{kind}: 12 more write {files} files, {sent / 1e6:.2f} of {whole / 1e6:.0f} MB ({sent / whole:.2%})")
+            sent = sum(size for path, (at, size) in _files(places[kind]).items() if before.get(path) != (at, size))
+            whole = sum(size for _, size in _files(places["folder"]).values())
+            print(f"{kind}: 12 more write {sent / 1e6:.2f} MB, {sent / whole:.2%} of the site's {whole / 1e6:.0f} MB")
             for label, usage in (("first publish", first), ("12 more", again)):
                 print(
                     f"  {label}: {usage.seconds:.1f} s ({usage.seconds / build.seconds:.2f}x),"

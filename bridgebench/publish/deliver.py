@@ -7,27 +7,28 @@ from bridgebench.errors import CheckFailed
 from bridgebench.journal.parts import stage_of
 from bridgebench.publish.history import checkpoint_path
 from bridgebench.publish.plan import Plan
-from bridgebench.publish.record import PENDING, RECORD
+from bridgebench.publish.record import RECENT, RECORD
 from bridgebench.publish.target import overtaken
 
 
 def deliver(plan: Plan, summary: str, advance: Callable[[], None]) -> int:
     """Publish, calling `advance` for each of the plan's writes. Gives the number of bytes sent."""
-    target, claim = plan.target, plan.record.claim(plan.writes)
+    target = plan.target
 
     def turn(path: str) -> tuple[int, bool]:
         return stage_of(path), path in plan.found  # New pages come before the lists that link to them.
 
     with target.changing(summary):
         _require_unchanged(plan)
-        list(target.write({PENDING: claim}))
+        list(target.write({RECENT: plan.claim}))
         for _, paths in groupby(sorted(plan.writes, key=turn), key=turn):
             for _ in target.write({path: plan.writes[path] for path in paths}):
                 advance()
         target.remove(plan.removals)
-        list(target.write({RECORD: plan.new_record}))
-        target.remove([PENDING])
-    return sum(file.size for file in (claim, *plan.writes.values(), plan.new_record))
+        if plan.new_record:
+            list(target.write({RECORD: plan.new_record}))
+            target.remove([RECENT])
+    return sum(file.size for file in (plan.claim, *plan.writes.values(), plan.new_record) if file)
 
 
 def read_back(plan: Plan) -> None:
@@ -42,7 +43,7 @@ def read_back(plan: Plan) -> None:
 
 def _require_unchanged(plan: Plan) -> None:
     """A question can wait a long time for its answer."""
-    paths = {RECORD, PENDING, *map(checkpoint_path, plan.audits), *plan.writes, *plan.removals}
+    paths = {RECORD, RECENT, *map(checkpoint_path, plan.audits), *plan.writes, *plan.removals}
     expected = {path: plan.found[path] for path in paths if path in plan.found} | plan.record.own_digests
     if plan.target.digests(paths, plan.site) != expected:
         raise overtaken(plan.target)

@@ -1,16 +1,16 @@
 """Finds, in what is about to be published, the passages of hidden references that scrubbing would have removed."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
+from functools import cached_property
 
 from bridgebench.arena.packcheck import CheckedFile
 from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder, named_file, yaml_files
 from bridgebench.arena.records import Match
 from bridgebench.arena.scrub import Scrubber
 from bridgebench.arena.summary import MatchSummary
-from bridgebench.arena.tasks import Arena, Reference, Task
+from bridgebench.arena.tasks import TASK_ID, Arena, Reference, Task
 from bridgebench.audit import JournalAudit
 from bridgebench.audit.jsontext import parse_json
 from bridgebench.errors import CheckFailed
@@ -20,78 +20,83 @@ from bridgebench.stats.wording import counted
 from bridgebench.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class _Hidden:
-    task: Task
-    reference: Reference
-    private_hash: str
-    scrubber: Scrubber
-
-
 class PassageCheck:
-    """The hidden references that are at hand, of tasks that are not retired."""
+    """Checks texts against the hidden references that are at hand."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        folders = [PackFolder(workspace, name) for name in workspace.arena_names()]
-        self._hidden = {(folder.name, one.task.id): one for folder in folders for one in _hidden_in(folder)}
 
-    def __bool__(self) -> bool:
-        return bool(self._hidden)
+    @cached_property
+    def _scrubbers(self) -> list[tuple[str, Scrubber]]:
+        """Of every task in play, in every arena."""
+        scrubbers = []
+        for name in self._workspace.arena_names():
+            for public in yaml_files((folder := PackFolder(self._workspace, name)).public):
+                hidden = _hidden_reference(folder, public.stem)
+                if hidden and hidden.value and (task := CheckedFile(public, Task).value):
+                    scrubbers.append((task.id, Scrubber(hidden.value, task)))
+        return scrubbers
 
     def require_clean_text(self, place: str, text: str, public: Sequence[str] = ()) -> None:
         """Refuse a text that quotes any hidden reference, in words that none of the `public` texts has."""
-        for hidden in self._hidden.values():
-            if hidden.scrubber.holds(text, public):
+        for task_id, scrubber in self._scrubbers:
+            if scrubber.holds(text, public):
                 raise CheckFailed(
-                    f"{place} quotes the hidden reference of {hidden.task.id}.",
-                    f"Nothing was sent. Reword it, or reveal the reference with: bb tasks retire {hidden.task.id}",
+                    f"{place} quotes the hidden reference of {task_id}.",
+                    f"Nothing was sent. Reword it, or reveal the reference with: bb tasks retire {task_id}",
                 )
 
-    def require_clean_journal(self, audit: JournalAudit) -> str | None:
+    def require_clean_kept_files(self, audit: JournalAudit) -> None:
+        """Refuse a journal that keeps a copy of a reference which is hidden now."""
+        folder = PackFolder(self._workspace, audit.category)
+        for task_id, private_hash in sorted({(match.task_id, match.private_hash or "") for match in audit.matches}):
+            if audit.reference_file(private_hash) and not _is_open(folder, task_id, private_hash):
+                hidden = _hidden_reference(folder, task_id)
+                if hidden and sha256_hex(hidden.data) == private_hash:
+                    raise _leak(f"journals/{audit.category}/references/{private_hash}.yaml is", task_id)
+
+    def require_clean_votes(self, audit: JournalAudit) -> str | None:
         """Refuse a journal whose votes quote a hidden reference. Gives a warning if some could not be checked."""
+        folder = PackFolder(self._workspace, audit.category)
         played: dict[tuple[str, str, str, str], list[MatchSummary]] = defaultdict(list)
         for match in audit.matches:
             if match.private_hash:
                 played[match.task_id, match.task_version, match.public_hash, match.private_hash].append(match)
         unchecked: list[MatchSummary] = []
         for (task_id, version, public_hash, private_hash), matches in played.items():
-            hidden = self._hidden.get((audit.category, task_id))
-            if audit.reference_file(private_hash):
-                if hidden and hidden.private_hash == private_hash and not self._is_open(audit, task_id, private_hash):
-                    raise _leak(f"journals/{audit.category}/references/{private_hash}.yaml is", task_id)
-            elif hidden and hidden.reference.version == version:
-                path = audit.task_file(public_hash)
-                task = (path and CheckedFile(path, Task).value) or hidden.task
-                _check_votes(audit, matches, Scrubber(hidden.reference, task))
-            elif not self._is_open(audit, task_id, private_hash):
+            is_kept = audit.reference_file(private_hash) is not None
+            if is_kept and _is_open(folder, task_id, private_hash):
+                continue
+            hidden, public = _hidden_reference(folder, task_id), audit.task_file(public_hash)
+            if hidden and hidden.value and hidden.value.version == version:
+                public = public or named_file(folder.public, task_id)
+                if public and (task := CheckedFile(public, Task).value):
+                    _check_votes(audit, matches, Scrubber(hidden.value, task))
+                    continue
+            if not is_kept and not _is_open(folder, task_id, private_hash):
                 unchecked += matches
         if not unchecked:
             return None
+        tasks = counted(len({match.task_id for match in unchecked}), "task")
         return (
-            f"Not checked: whether {counted(len(unchecked), 'match')} in {audit.category} quote a hidden"
-            f" reference. Those of {counted(len({match.task_id for match in unchecked}), 'task')} are not at hand"
-            f" ({PRIVATE_DIR} says where they are)."
+            f"Not checked: {counted(len(unchecked), 'match')} in {audit.category} could not be searched for passages"
+            f" of hidden references, as those of {tasks} are not at hand. Set {PRIVATE_DIR} to where they are."
         )
 
-    def _is_open(self, audit: JournalAudit, task_id: str, private_hash: str) -> bool:
-        paths = (
-            named_file(source / "tasks" / audit.category / "reference", task_id) for source in self._workspace.sources
-        )
-        return any(path and sha256_hex(path.read_bytes()) == private_hash for path in paths)
+
+def _hidden_reference(folder: PackFolder, task_id: str) -> CheckedFile[Reference] | None:
+    """A task's reference if it is at hand, hidden, and not retired."""
+    found = folder.reference(task_id) if re.fullmatch(TASK_ID, task_id) else None
+    if not found or not found.hidden:
+        return None
+    arena = CheckedFile(folder.arena_file, Arena).value if folder.arena_file else None
+    return None if arena and task_id in arena.retired else CheckedFile(found.path, Reference)
 
 
-def _hidden_in(folder: PackFolder) -> Iterator[_Hidden]:
-    found: dict[Path, Path] = {}
-    for path in yaml_files(folder.public):
-        if (reference_file := folder.reference(path.stem)) and reference_file.hidden:
-            found[path] = reference_file.path
-    arena = CheckedFile(folder.arena_file, Arena).value if found and folder.arena_file else None
-    for public, private in found.items():
-        if arena is None or public.stem not in arena.retired:
-            task, reference = CheckedFile(public, Task).value, CheckedFile(private, Reference)
-            if task and reference.value:
-                yield _Hidden(task, reference.value, sha256_hex(reference.data), Scrubber(reference.value, task))
+def _is_open(folder: PackFolder, task_id: str, private_hash: str) -> bool:
+    homes = [source / "tasks" / folder.name / "reference" for source in folder.workspace.sources]
+    paths = (named_file(home, task_id) for home in homes if re.fullmatch(TASK_ID, task_id))
+    return any(path and sha256_hex(path.read_bytes()) == private_hash for path in paths)
 
 
 def _check_votes(audit: JournalAudit, matches: list[MatchSummary], scrubber: Scrubber) -> None:

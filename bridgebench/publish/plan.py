@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from bridgebench.audit import JournalAudit
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.publish.history import Published, files_of, published_journals
-from bridgebench.publish.record import PENDING, RECORD, Record, format_record, is_plain
+from bridgebench.publish.record import RECENT, RECORD, Record, format_record, is_plain
 from bridgebench.publish.target import Files, Outgoing, Target
 
+# A large site's record would be a third of what a small publish sends, so it is not rewritten every time.
+SMALL_RECORD_BYTES = 256 * 1024
+_CLAIMS_A_RECORD = 8
 _PATHS_IN_AN_ERROR = 10
 _LINES = re.compile(r"journals/([^/]+)/(?:parts|trees)/")
 # A host's settings outlive our site, whatever a record says.
@@ -31,17 +34,19 @@ class Plan:
     """The digests at the target, of the site's paths and the record's."""
     writes: Files
     removals: list[str]
-    new_record: Outgoing
+    claim: Outgoing
+    new_record: Outgoing | None
+    """None if the record can stay as it is, with the claim beside it."""
 
     @property
     def is_empty(self) -> bool:
         """Whether the target is up to date, with no publish left unfinished."""
-        return not self.writes and not self.removals and PENDING not in self.record.own_digests
+        return not (self.writes or self.removals or (self.new_record and RECENT in self.record.own_digests))
 
 
 def make_plan(target: Target, audits: Mapping[str, JournalAudit], site: Files) -> Plan:
     """Compare a built site with a target."""
-    if odd := [path for path in site if not is_plain(path) or path in (RECORD, PENDING)]:
+    if odd := [path for path in site if not is_plain(path) or path in (RECORD, RECENT)]:
         raise InputError(f"The site has a file with a name that not every system can hold: {odd[0]}", "Rename it.")
     files = {**site, **target.extras}
     record = Record.at(target)
@@ -59,7 +64,9 @@ def make_plan(target: Target, audits: Mapping[str, JournalAudit], site: Files) -
     entries = {path: (file.sha256, file.size) for path, file in files.items() if path in writes or path in ours}
     for path in ours - files.keys() - set(removals):
         entries[path] = found[path], record.finished.get(path, ("", 0))[1]
-    return Plan(target, audits, files, published, record, found, writes, removals, format_record(entries))
+    claim, whole = record.claim(writes), format_record(entries)
+    new_record = whole if whole.size < SMALL_RECORD_BYTES or whole.size < claim.size * _CLAIMS_A_RECORD else None
+    return Plan(target, audits, files, published, record, found, writes, removals, claim, new_record)
 
 
 def _refuse_to_overwrite(target: Target, paths: list[str], record: Record) -> None:

@@ -2,9 +2,10 @@
 
 The record is the manifest that a build leaves in its folder, so a built site that was uploaded by hand counts as ours.
 Before it writes, a publish lists its files in a second, small file. Whichever of them a killed one left, they are ours.
+At the end that file is folded into the record; on a large site, only once it has grown.
 
-    .bridgebench-site.json       {"version": 1, "files": {path: [sha256, size]}}
-    .bridgebench-pending.json    {"version": 1, "files": {path: [sha256, ...]}}
+    .bridgebench-site.json      {"version": 1, "files": {path: [sha256, size]}}
+    .bridgebench-recent.json    {"version": 1, "files": {path: [sha256, ...]}}
 """
 
 import json
@@ -19,7 +20,7 @@ from bridgebench.publish.target import Files, Outgoing, Target
 from bridgebench.site.output import MANIFEST
 
 RECORD = MANIFEST
-PENDING = ".bridgebench-pending.json"
+RECENT = ".bridgebench-recent.json"
 VERSION = 1
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
@@ -37,34 +38,34 @@ class Record:
     """What the target says that we wrote."""
 
     finished: dict[str, tuple[str, int]]
-    pending: dict[str, list[str]]
+    recent: dict[str, list[str]]
     own_digests: dict[str, str]
     """Of the record's two files, where they exist."""
 
     @classmethod
     def at(cls, target: Target) -> "Record":
         """Read a target's record. Without one, nothing there is ours."""
-        stored = {path: data for path in (PENDING, RECORD) if (data := target.read(path)) is not None}
-        finished, pending = (_entries(target, path, stored.get(path)) for path in (RECORD, PENDING))
+        stored = {path: data for path in (RECENT, RECORD) if (data := target.read(path)) is not None}
+        finished, recent = (_entries(target, path, stored.get(path)) for path in (RECORD, RECENT))
         return cls(
             {path: (entry[0], entry[1]) for path, entry in finished.items() if entry[1:] and type(entry[1]) is int},
-            {path: [digest for digest in entry if _is_digest(digest)] for path, entry in pending.items()},
+            {path: [digest for digest in entry if _is_digest(digest)] for path, entry in recent.items()},
             {path: sha256_hex(data) for path, data in stored.items()},
         )
 
     @property
     def paths(self) -> set[str]:
         """Every path that it names."""
-        return self.finished.keys() | self.pending.keys()
+        return self.finished.keys() | self.recent.keys()
 
     def vouches_for(self, path: str, digest: str) -> bool:
         """Whether we wrote these very bytes at this path."""
-        return digest in self.pending.get(path, ()) or (path in self.finished and self.finished[path][0] == digest)
+        return digest in self.recent.get(path, ()) or (path in self.finished and self.finished[path][0] == digest)
 
     def claim(self, files: Files) -> Outgoing:
-        """The pending file of a publish that is about to write these."""
-        added = {path: sorted({file.sha256, *self.pending.get(path, ())}) for path, file in files.items()}
-        return format_record(self.pending | added)
+        """The list of recent files, for a publish that is about to write these."""
+        added = {path: sorted({file.sha256, *self.recent.get(path, ())}) for path, file in files.items()}
+        return format_record(self.recent | added)
 
 
 def format_record(files: Mapping[str, Sequence[object]]) -> Outgoing:

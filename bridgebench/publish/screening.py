@@ -21,15 +21,18 @@ def screen_site(workspace: Workspace, audits: Mapping[str, JournalAudit], site: 
         keys.require_clean(f"site/{name}", source.read_bytes())  # Markdown can break a key up with emphasis.
     for path in sorted(site, key=lambda path: not path.startswith("journals/")):
         keys.require_clean(path, site[path].load())
-    if passages := PassageCheck(workspace):
-        frame = _text(site["404.html"].load()) if "404.html" in site else ""
-        for name, (source, built) in own.items():
+    passages = PassageCheck(workspace)
+    frame = _text(site["404.html"].load()) if "404.html" in site else ""
+    for name, (source, built) in own.items():
+        # Unless the workspace is BridgeBench's own, the words of the page that it started from are public.
+        original = BUNDLED / "site" / name
+        started_as = original.read_bytes() if original.is_file() and original != source else b""
+        if source.read_bytes() != started_as:
             text = _text(site[built].load() if built else source.read_bytes())
-            # Where the workspace is not BridgeBench's own, the words of the page that it started from are public.
-            original = BUNDLED / "site" / name
-            public = [_text(original.read_bytes())] if original.is_file() and original != source else []
-            passages.require_clean_text(f"site/{name}", text, [frame, *public])
-    return [warning for audit in audits.values() if (warning := passages.require_clean_journal(audit))]
+            passages.require_clean_text(f"site/{name}", text, [frame, _text(started_as)])
+    for audit in audits.values():
+        passages.require_clean_kept_files(audit)
+    return [warning for audit in audits.values() if (warning := passages.require_clean_votes(audit))]
 
 
 def _own_files(workspace: Workspace, site: Files) -> Iterator[tuple[str, tuple[Path, str | None]]]:

@@ -101,7 +101,7 @@ def shipments(workspace: Workspace, category: str | None, *, tasks_only: bool, w
         entries = _entries(workspace, name, audit, with_references)
         for entry in entries:
             keys.require_clean(f"The task {entry.task.id}", entry.to_json())
-        prepared.append(Shipment(name, entries, audit, passages.require_clean_journal(audit) if audit else None))
+        prepared.append(Shipment(name, entries, audit, passages.require_clean_votes(audit) if audit else None))
     return prepared
 
 

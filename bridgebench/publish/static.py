@@ -2,9 +2,10 @@
 
 import re
 import shlex
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -68,6 +69,8 @@ def _scratch(workspace: Workspace, dry_run: bool) -> Iterator[Path]:
     """A folder for the build and for Git. It is kept, so that the next publish has less to do; a dry run's is not."""
     if dry_run:
         with tempfile.TemporaryDirectory(prefix="bridgebench-publish-") as folder:
+            with suppress(OSError):  # Copying an earlier build is quicker than making every page again.
+                shutil.copytree(workspace.state_path("publish/site"), Path(folder, "site"))
             yield Path(folder)
         return
     kept = workspace.state_folder("publish")

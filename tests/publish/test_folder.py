@@ -4,7 +4,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from itertools import count
 
 import pytest
 from hypothesis import given
@@ -16,7 +15,7 @@ from bridgebench.journal.canonical import sha256_hex
 from bridgebench.publish.deliver import deliver
 from bridgebench.publish.folder import FolderTarget
 from bridgebench.publish.plan import make_plan
-from bridgebench.publish.record import PENDING, RECORD, is_plain
+from bridgebench.publish.record import RECENT, RECORD, is_plain
 from bridgebench.publish.static import prepared
 from bridgebench.workspace import Workspace
 from tests.support.publishing import LINE_BYTES, Maintainer, audited_sizes, contents
@@ -130,6 +129,18 @@ def test_a_page_that_is_withdrawn_goes_but_the_hosts_files_stay(maintainer, www)
     assert [path.name for path in (www / "news").iterdir()] == ["theirs.txt"] and (www / "CNAME").exists()
 
 
+def test_a_large_record_is_rewritten_only_once_enough_has_changed(maintainer, www, monkeypatch):
+    monkeypatch.setattr("bridgebench.publish.plan.SMALL_RECORD_BYTES", 0)
+    record = (www / RECORD).read_bytes()
+    maintainer.write("site/notes.txt", "First")
+    maintainer.publish(www)
+    assert (www / RECORD).read_bytes() == record and "Nothing to publish" in maintainer.publish(www)
+    maintainer.write("site/notes.txt", "Second")
+    maintainer.play(1)
+    maintainer.publish(www)
+    assert "notes.txt" in json.loads((www / RECORD).read_bytes())["files"] and not (www / RECENT).exists()
+
+
 def test_lost_files_are_sent_again(maintainer, www):
     whole = contents(www)
     for path in [*www.glob("journals/reasoning/parts/*"), www / "journals/reasoning/checkpoint", www / "index.html"]:
@@ -183,7 +194,7 @@ def test_after_any_write_the_journals_audit_and_publishing_again_finishes(mainta
         whole = shutil.copytree(www, tmp_path / "whole")
         deliver(make_plan(FolderTarget(whole), audits, site), "", lambda: None)
         seen = []
-        for _ in count():
+        while True:
             try:  # Each try writes its claim and makes one more change.
                 deliver(make_plan(Dying(www, 2), audits, site), "", lambda: None)
             except Killed:
@@ -192,7 +203,7 @@ def test_after_any_write_the_journals_audit_and_publishing_again_finishes(mainta
                     break
         deliver(plan, "", lambda: None)
     assert len(seen) > 40 and seen[0] == {"reasoning": 7} and seen[-1] == {"reasoning": 8, "hallucination": 1}
-    assert contents(www).keys() >= contents(whole).keys() and not (www / PENDING).exists()
+    assert contents(www).keys() >= contents(whole).keys() and not (www / RECENT).exists()
     assert all(data == (www / path).read_bytes() for path, data in contents(whole).items() if path != RECORD)
 
 
@@ -203,7 +214,7 @@ def test_a_killed_publish_is_finished_by_a_later_one_with_more_matches(maintaine
         deliver(make_plan(Dying(www, len(plan.writes) - 3), plan.audits, plan.site), "", lambda: None)
     maintainer.play(2)
     maintainer.publish(www)
-    assert audited_sizes(www) == {"reasoning": 10} and not (www / PENDING).exists()
+    assert audited_sizes(www) == {"reasoning": 10} and not (www / RECENT).exists()
 
 
 def test_what_was_audited_is_published_though_a_run_goes_on(maintainer, www):

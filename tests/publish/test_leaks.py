@@ -64,7 +64,7 @@ def test_scrubbed_votes_are_published_and_without_the_references_the_gap_is_stat
     printed = maintainer.publish("www", status=1)
     assert "site/hints.md quotes the hidden reference" in printed and "NIGHTLY" not in printed
     shutil.rmtree(hidden.root / "site"), shutil.rmtree(hidden.root / "tasks/reasoning/private")
-    assert "Not checked: whether 1 match in reasoning" in maintainer.publish("www")
+    assert "Not checked: 1 match in reasoning" in maintainer.publish("www")
 
 
 def test_a_vote_that_quotes_a_hidden_reference_is_refused_until_the_task_is_retired(hidden, monkeypatch):
@@ -73,9 +73,12 @@ def test_a_vote_that_quotes_a_hidden_reference_is_refused_until_the_task_is_reti
     maintainer.bb("run", *DUEL, env=hidden.env)
     printed = maintainer.publish("www", status=1)
     assert "In line 1 of the reasoning journal, the vote of" in printed and "nightly" not in printed
+    public = hidden.root / f"tasks/reasoning/public/{hidden.lines()[0]['task']['id']}.yaml"
+    aside = public.rename(hidden.root / "aside")
     api = {"BRIDGEBENCH_API_URL": "http://127.0.0.1:1"}
     assert "In line 1" in maintainer.bb("publish", "--api", "--dry-run", status=1, env=api)
-    maintainer.bb("tasks", "retire", hidden.lines()[0]["task"]["id"])
+    aside.rename(public)
+    maintainer.bb("tasks", "retire", public.stem)
     maintainer.publish("www")
 
 
