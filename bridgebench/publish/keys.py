@@ -54,7 +54,7 @@ def _keys_of(workspace: Workspace) -> Iterator[tuple[str, str]]:
     endpoints = [model.endpoint.key_env for model in load_roster(workspace).models if model.endpoint]
     # A key in .env is still a key when the environment overrides it.
     in_file = dotenv_values(workspace.root / ".env", interpolate=False, encoding="utf-8-sig")
-    for env in (workspace.env, {name: value.strip() for name, value in in_file.items() if value}, {}):
+    for env in (workspace.env, {name.upper(): value.strip() for name, value in in_file.items() if value}, {}):
         yield from ((f"the key in {name}", env[name]) for name in (*_VARIABLES, *endpoints) if name and name in env)
         with suppress(InputError, OSError):  # Publishing needs no signing key, so a broken one must not stop it.
             if signer := find_signer(replace(workspace, env=env)):

@@ -18,7 +18,8 @@ def screen_site(workspace: Workspace, audits: Mapping[str, JournalAudit], site: 
     own = dict(_own_files(workspace, site))
     keys.require_clean("The name of a file in site/", "\n".join(site).encode(errors="replace"))
     for name, (source, _) in own.items():
-        keys.require_clean(f"site/{name}", source.read_bytes())  # Markdown can break a key up with emphasis.
+        # The source too, as Markdown can break a key up with emphasis; and without the zero bytes of UTF-16.
+        keys.require_clean(f"site/{name}", source.read_bytes().replace(b"\0", b""))
     for path in sorted(site, key=lambda path: not path.startswith("journals/")):
         keys.require_clean(path, site[path].load())
     passages = PassageCheck(workspace)

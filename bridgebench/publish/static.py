@@ -88,5 +88,5 @@ def _load(path: str) -> bytes:
 
 
 def _custom_domain(target: Target) -> str | None:
-    found = re.fullmatch(rb"[A-Za-z0-9][A-Za-z0-9.-]{2,252}", (target.read("CNAME") or b"").strip())
-    return f"https://{found[0].decode()}/" if found else None
+    domain = (target.read("CNAME") or b"").decode("utf-8-sig", "replace").strip().lower()
+    return f"https://{domain}/" if re.fullmatch("[a-z0-9][a-z0-9.-]{2,252}", domain) else None

@@ -31,8 +31,10 @@ def test_a_key_that_the_environment_overrides_or_a_page_escapes_is_found(maintai
 
 def test_a_signing_key_is_found_by_its_form_and_ours_by_its_secret(maintainer, www):
     ours = (maintainer.root / ".env").read_text(encoding="utf-8").split("+", 4)[-1]
-    for text in (Signer("other", bytes(32)).private_text(), ours):
-        maintainer.write("site/backup.txt", text)
+    other = Signer("other", bytes(32)).private_text()
+    (maintainer.root / "site").mkdir()
+    for data in (other.encode(), other.encode("utf-16"), ours.encode()):
+        (maintainer.root / "site/backup.txt").write_bytes(data)
         assert "private signing key" in maintainer.publish(www, status=1)
     assert not (www / "backup.txt").exists()
 
