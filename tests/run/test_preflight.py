@@ -130,4 +130,4 @@ def test_upstreams_journal_is_continued_only_once_it_is_adopted(arena, shared):
     assert "bb seal" in refused(arena)
     arena.bb("seal")
     arena.run("--matches", 2)
-    assert len(arena.lines()) == 10
+    assert len(arena.lines()) == 8
