@@ -1,15 +1,19 @@
 """Filters and pages an arena's audited matches. The filters have the names that the site's links use."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bridgebench.arena.summary import MatchSummary
+from bridgebench.site.phrases import label, moment
 from bridgebench.site.views import MatchEntry
 from bridgebench.stats.battles import is_battle
 
 PAGE_SIZE = 50
 FILTERS = ("model", "opponent", "task", "cluster", "run", "outcome", "split")
+
+Facet = tuple[str, str]
 
 
 class HistoryPage(NamedTuple):
@@ -21,31 +25,50 @@ class HistoryPage(NamedTuple):
     total: int
 
 
-def history_page(matches: Sequence[MatchSummary], filters: Mapping[str, str], number: int) -> HistoryPage:
-    """The page with this number, or the nearest one."""
+class History:
+    """An index of matches, made once after each audit so that no request walks the journal."""
+
+    def __init__(self, matches: Sequence[MatchSummary] = ()) -> None:
+        self._matches = matches
+        self._places: dict[Facet, list[int]] = defaultdict(list)
+        for place, match in enumerate(matches):
+            for facet in _facets(match):
+                self._places[facet].append(place)
+        self.lines = {match.match_id: match.line for match in matches}
+        """The line of each match, by its id."""
+        firsts = [(*facet, matches[places[0]]) for facet, places in self._places.items()]
+        self.clusters = sorted((name, label(name)) for kind, name, _ in firsts if kind == "cluster")
+        self.runs = [(run, f"{moment(one.timestamp)}, {run[:12]}") for kind, run, one in firsts[::-1] if kind == "run"]
+
+    def page(self, filters: Mapping[str, str], number: int) -> HistoryPage:
+        """The page with this number, or the nearest one."""
+        places: Sequence[int] = range(len(self._matches))
+        if lists := sorted((self._places.get(facet, []) for facet in _wanted(filters)), key=len):
+            places = sorted(set(lists[0]).intersection(*lists[1:]))
+        pages = max(1, math.ceil(len(places) / PAGE_SIZE))
+        number = min(max(number, 1), pages)
+        shown = places[::-1][(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
+        return HistoryPage([MatchEntry.of(self._matches[place]) for place in shown], number, pages, len(places))
+
+
+def _facets(match: MatchSummary) -> list[Facet]:
+    first, second = match.a.model, match.b.model
+    outcome = "exhibition" if not match.ranked else "decided" if is_battle(match) else match.outcome
+    facets = [("model", first), ("model", second), ("outcome", outcome)]
+    facets += ("task", match.task_id), ("cluster", match.cluster), ("run", match.run_id)
+    if match.ranked and match.winner:
+        facets += ("won", match.winner), ("lost", second if match.winner == first else first), ("won", "")
+    if {first, second} <= {vote.winner for vote in match.votes}:
+        facets.append(("split", ""))
+    return facets
+
+
+def _wanted(filters: Mapping[str, str]) -> Iterator[Facet]:
     model = filters.get("model")
-    tests: dict[str, Callable[[MatchSummary, str], bool]] = {
-        "model": lambda match, wanted: wanted in (match.a.model, match.b.model),
-        "opponent": lambda match, wanted: wanted != model and wanted in (match.a.model, match.b.model),
-        "task": lambda match, wanted: match.task_id == wanted,
-        "cluster": lambda match, wanted: match.cluster == wanted,
-        "run": lambda match, wanted: match.run_id == wanted,
-        "outcome": lambda match, wanted: _has_outcome(match, wanted, model),
-        "split": lambda match, _: {match.a.model, match.b.model} <= {vote.winner for vote in match.votes},
-    }
-    for name, wanted in filters.items():
-        fits = tests[name]
-        matches = [match for match in matches if fits(match, wanted)]
-    pages = max(1, math.ceil(len(matches) / PAGE_SIZE))
-    number = min(max(number, 1), pages)
-    end = len(matches) - (number - 1) * PAGE_SIZE
-    shown = reversed(matches[max(0, end - PAGE_SIZE) : end])
-    return HistoryPage([MatchEntry.of(match) for match in shown], number, pages, len(matches))
-
-
-def _has_outcome(match: MatchSummary, outcome: str, model: str | None) -> bool:
-    if not match.ranked:
-        return outcome == "exhibition"
-    if outcome in ("won", "lost"):
-        return match.winner is not None and (model is None or (match.winner == model) == (outcome == "won"))
-    return is_battle(match) if outcome == "decided" else match.outcome == outcome
+    for name, value in filters.items():
+        if name == "opponent" and value != model:
+            yield "model", value
+        elif name == "outcome" and value in ("won", "lost"):
+            yield (value, model) if model else ("won", "")
+        else:
+            yield name, "" if name == "split" else value

@@ -4,13 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from bridgebench.arena.roster import ROSTER_FILE
 from bridgebench.audit import JournalAudit
 from bridgebench.audit.follow import Follower
+from bridgebench.dashboard.history import History
 from bridgebench.errors import BridgeBenchError, CheckFailed
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.journal.merkle import leaf_hash
@@ -42,6 +43,7 @@ class Volume:
 
     stamp: Stamp
     section: Section | None = None
+    history: History = field(default_factory=History)
     error: BridgeBenchError | None = None
     seconds: float = 0
     """How long it took to make."""
@@ -69,7 +71,9 @@ class _Journal:
             try:
                 audit = self._accepted(stamp)
                 section = RtrSection(audit) if self.name == RTR else ArenaSection(self.workspace, audit)
-                self.volume = Volume(stamp, section, seconds=time.monotonic() - started)
+                if isinstance(section, ArenaSection):
+                    _ = section.trails  # Cached on first use, which should not be a request's.
+                self.volume = Volume(stamp, section, History(audit.matches), seconds=time.monotonic() - started)
             except (BridgeBenchError, OSError) as error:
                 # A journal that was caught while a run was creating it gets another look instead.
                 if stamp == self.stamp():

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from bridgebench.dashboard.control import Control
 from bridgebench.dashboard.frame import Frame
-from bridgebench.dashboard.history import FILTERS, history_page
+from bridgebench.dashboard.history import FILTERS, History
 from bridgebench.dashboard.library import SIMULATED_SUFFIX, Library
 from bridgebench.dashboard.links import DashboardLinks
 from bridgebench.dashboard.offers import Offer, resumable_runs
@@ -22,7 +22,7 @@ from bridgebench.site.api import document
 from bridgebench.site.arena import ArenaSection
 from bridgebench.site.links import slug
 from bridgebench.site.matches import match_values
-from bridgebench.site.phrases import label, moment
+from bridgebench.site.phrases import label
 from bridgebench.site.views import TaskDocument
 from bridgebench.workspace import RTR, Workspace
 
@@ -78,22 +78,14 @@ class Pages:
     def _matches(self, request: Request) -> Response:
         values, query = self._tabbed(request, with_rtr=False), request.query_params
         filters = {name: query[name] for name in FILTERS if query.get(name)}
-        matches = values["section"].audit.matches if values["section"] else []
         number = int(text[:9]) if (text := query.get("page", "")).isdecimal() else 1
-        began = {match.run_id: match.timestamp for match in reversed(matches)}
-        return self.frame.page(
-            "matches",
-            **values,
-            filters=filters,
-            page=history_page(matches, filters, number),
-            runs=[(run_id, f"{moment(timestamp)}, {run_id[:12]}") for run_id, timestamp in began.items()],
-            clusters=[(name, label(name)) for name in sorted({match.cluster for match in matches})],
-        )
+        history = values["volume"].history if values["volume"] else History()
+        page = history.page(filters, number)
+        return self.frame.page("matches", **values, filters=filters, history=history, page=page)
 
     def _match(self, request: Request) -> Response:
         section, values = self._section(request)
-        wanted = request.path_params["id"]
-        number = next((match.line for match in reversed(section.audit.matches) if match.match_id == wanted), None)
+        number = values["volume"].history.lines.get(request.path_params["id"])
         if number is None:
             return self.frame.page("awaited", HTTPStatus.NOT_FOUND, **values)
         line = self.library.line(section.audit, number)

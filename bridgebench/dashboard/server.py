@@ -1,6 +1,7 @@
 """Puts the dashboard's parts together, and serves them on loopback until interrupted."""
 
 import errno
+import gc
 import signal
 import socket
 import sys
@@ -57,6 +58,7 @@ def serve(workspace: Workspace, port: int, tell: Callable[[str], None]) -> None:
         library.start()
         frame = Frame(workspace)
         frame.compile()
+        gc.freeze()  # Searching the audited matches for cycles would stall every thread, again and again.
         api = Api(control, Feed(stage, library, is_closing=lambda: server.should_exit))
         app = Starlette(
             routes=[*api.routes(), *Pages(workspace, library, control, frame).routes(), *frame.routes()],
