@@ -41,8 +41,8 @@ class Scale:
 
 
 def rating_scale(models: Iterable[Standing], most_ticks: int = 5) -> Scale:
-    """The axis that these models' intervals share."""
-    ratings = [one.rating for one in models if one.rating]
+    """The axis that these models' intervals share. Other groups than the largest are not on its scale."""
+    ratings = [one.rating for one in models if one.rating and one.rating.group == 1]
     return Scale.around((bound for one in ratings for bound in (one.low, one.rating, one.high)), most_ticks)
 
 

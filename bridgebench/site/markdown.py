@@ -43,7 +43,7 @@ _LITERAL = [
     (b"_", re.compile(rb"_(?:_+|(?=\{)|(?<=[})\]]_))")),
 ]
 _FENCE_LABELS = [
-    (fence[:1], re.compile(rb"(%b++[ \t]*+\S*+)([ \t]++\S[^\r\n]*+)?" % fence)) for fence in (b"```", b"~~~")
+    (fence[:1], re.compile(rb"(%b++[ \t]*+\S*+)([ \t]++\S[^\n]*+)?" % fence)) for fence in (b"```", b"~~~")
 ]
 _TABLE_RULE = re.compile(rb"[ \t>]*+[|:\s]*+-[-|:\s]*+")
 _CELL_EDGE = re.compile(rb"(?<!\\)\|")
@@ -77,6 +77,9 @@ def render_markdown(text: str) -> Markup:
 
 def _hide(source: bytes) -> bytes:
     source = source.translate(_HIDE_ALWAYS)
+    if b"\r" in source:
+        # After a fence the parser would take a lone CR for a space, and drop what follows.
+        source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     for clue, pattern in _LITERAL:
         if clue in source:
             source = pattern.sub(_hidden, source)

@@ -95,12 +95,13 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         """Add the pages and assets that the workspace lacks, and leave out source maps and the theme's sitemap."""
-        for source in self._workspace.sources:
-            folder = source / "site"
-            for path in sorted(folder.rglob("*")):
-                name = path.relative_to(folder).as_posix()
-                if path.is_file() and not name.startswith("templates/") and name not in files.src_uris:
-                    files.append(File(name, str(folder), config.site_dir, config.use_directory_urls))
+        taken = {file.dest_uri for file in files} | {"CNAME"}
+        for folder in (source / "site" for source in self._workspace.sources):
+            for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+                file = File(path.relative_to(folder).as_posix(), str(folder), config.site_dir, use_directory_urls=True)
+                if file.dest_uri not in taken and not file.src_uri.startswith("templates/"):
+                    taken.add(file.dest_uri)
+                    files.append(file)
         for file in files:
             if file.src_uri.endswith((".js.map", ".css.map")) or file.src_uri == "sitemap.xml":
                 file.inclusion = InclusionLevel.EXCLUDED

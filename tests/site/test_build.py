@@ -82,10 +82,12 @@ def test_a_maintainers_pages_title_address_and_logo_appear_and_stale_ones_go(sma
     write(tmp_path / "mkdocs.yml", config.replace("BridgeBench", "Our ladder").replace("assets/logo.svg", "mine.svg"))
     write(tmp_path / "site/mine.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>")
     write(tmp_path / "site/news/launch.md", "# We are live\n\n| a |\n|--:|\n| 1 |")
+    write(tmp_path / "site/method/index.md", "# Our method")
     write(tmp_path / "public/CNAME", "example.org")
     out = build_site(small, tmp_path / "public").out
     match = Page(next(out.glob("reasoning/matches/match-*/index.html")))
     assert "Our ladder" in match.text
+    assert "Our method" in Page(out / "method/index.html").text
     assert {"../../../mine.svg", "../../../news/launch/"} <= set(match.addresses)
     assert "bb audit https://example.org/ladder/" in Page(out / "index.html").text
     assert "https://example.org/ladder/reasoning/" in (out / "sitemap.xml").read_text(encoding="utf-8")

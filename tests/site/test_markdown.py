@@ -3,7 +3,7 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bridgebench.site.markdown import MAX_CHARACTERS, render_markdown
@@ -54,6 +54,7 @@ def letters(text):
 
 @settings(max_examples=500)
 @given(markdown_soup)
+@example("```a\rb c\n")
 def test_any_text_is_inert_and_keeps_its_letters(text):
     assert letters(seen(text)) == letters(text)
 
