@@ -66,6 +66,9 @@ class Shipment:
             yield f"{self.arena}: the audit passed. {tasks}, then {counted(self.audit.size, 'match')}."
         else:
             yield f"{self.arena}: {tasks}, and no matches."
+        played = {(match.task_id, match.task_version) for match in self.audit.matches} if self.audit else set()
+        if absent := played - {(entry.task.id, entry.task.version) for entry in self.entries}:
+            yield f"  The text of {counted(len(absent), 'played task')} is not at hand, and cannot be sent."
         if revealed := sum(entry.hidden and entry.reference is not None for entry in self.entries):
             yield f"  With {counted(revealed, 'hidden reference')}."
         if withheld := sum(entry.reference is None for entry in self.entries):
@@ -116,7 +119,7 @@ def _fit_journal(workspace: Workspace, name: str, keys: KeyCheck) -> JournalAudi
 
 def _entries(workspace: Workspace, name: str, audit: JournalAudit | None, with_references: bool) -> list[_Entry]:
     """The versions that only the journal still has, then the pack."""
-    pack = _pack(workspace, name) if audit is None or name in workspace.arena_names() else []
+    pack = _pack(workspace, name, with_references) if audit is None or name in workspace.arena_names() else []
     if with_references and (missing := [task.public.path for task in pack if task.reference is None]):
         raise InputError(
             listing([Problem(path, 0, "its reference is not at hand") for path in missing]),
@@ -128,8 +131,9 @@ def _entries(workspace: Workspace, name: str, audit: JournalAudit | None, with_r
         assert files.public.value
         match = played.pop((files.public.value.id, files.public.value.version), None)
         reference = files.reference
-        private_hash = sha256_hex(reference.data) if reference else match and match.private_hash
         sent = reference.value if reference and (with_references or not files.hidden) else None
+        own_hash = sha256_hex(reference.data) if reference else None
+        private_hash = match.private_hash if match and not sent else own_hash
         entries.append(_Entry(files.public.value, sha256_hex(files.public.data), sent, private_hash, files.hidden))
     earlier = []
     for match in played.values():
@@ -139,11 +143,12 @@ def _entries(workspace: Workspace, name: str, audit: JournalAudit | None, with_r
     return earlier + entries
 
 
-def _pack(workspace: Workspace, name: str) -> list[CheckedTask]:
+def _pack(workspace: Workspace, name: str, with_references: bool) -> list[CheckedTask]:
     """The server replaces a task by id and version, so one that was edited after play must not go."""
     checked = check_pack(PackFolder.existing(workspace, name))
     played = Played.in_journal(JournalFolder(workspace.journal_folder(name)))
-    problems = checked.problems or [one for task in checked.tasks for one in (*task.unwritten, *played.edits(task))]
+    going = [CheckedTask(task.public) if task.hidden and not with_references else task for task in checked.tasks]
+    problems = checked.problems or [one for task in going for one in (*task.unwritten, *played.edits(task))]
     if problems:
         raise InputError(listing(problems), f"bb tasks validate --category {name} checks the pack.")
     return checked.tasks

@@ -19,6 +19,7 @@ from bridgebench.publish.record import RECENT, RECORD, is_plain
 from bridgebench.publish.static import prepared
 from bridgebench.workspace import Workspace
 from tests.support.publishing import LINE_BYTES, Maintainer, audited_sizes, contents
+from tests.support.room import MODEL, Room
 
 
 def test_a_first_publish_needs_no_signing_key_and_prints_a_line_that_audits(maintainer, bb, tmp_path):
@@ -139,6 +140,14 @@ def test_a_large_record_is_rewritten_only_once_enough_has_changed(maintainer, ww
     maintainer.play(1)
     maintainer.publish(www)
     assert "notes.txt" in json.loads((www / RECORD).read_bytes())["files"] and not (www / RECENT).exists()
+
+
+def test_rtr_is_published_like_an_arena(tmp_path, gateway, bb):
+    room = Room(tmp_path, gateway, bb)
+    room.run(MODEL, "--question", "predict")
+    printed = Maintainer(tmp_path).publish("www")
+    assert f"{len(room.lines())} new lines" in printed and "new at #1" in printed
+    assert audited_sizes(tmp_path / "www") == {"rtr": len(room.lines())}
 
 
 def test_lost_files_are_sent_again(maintainer, www):
