@@ -24,7 +24,9 @@ ADMIN_KEY = "BRIDGEBENCH_ADMIN_KEY"
 _VARIABLES = (OPENROUTER_KEY, ADMIN_KEY, "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
 # Keys that are known by their form are found even where they are not set, as in CI.
 _FORMS = {
-    "a private signing key": re.compile(re.escape(PRIVATE_PREFIX).encode() + rb"[^\s+]{1,500}\+[0-9a-f]{8}\+"),
+    "a private signing key": re.compile(
+        re.escape(PRIVATE_PREFIX).encode() + rb"[^\s+]{1,500}\+[0-9a-f]{8}\+[A-Za-z0-9+/]{44}"
+    ),
     "an OpenRouter key": re.compile(rb"sk-or-v1-[0-9a-f]{64}"),
 }
 # What a local server takes for a key, such as "ollama" or "anything", is in any page by chance.
@@ -46,7 +48,7 @@ class KeyCheck:
         if names := names or [name for name, form in _FORMS.items() if form.search(data)]:
             raise CheckFailed(
                 f"{self._secrets.remove(place)} holds a secret: {names[0]}.",
-                "Nothing was sent. Take it out. A journal cannot be edited: there, revoke and replace the key.",
+                "Nothing was sent. Take the key out, and revoke it if anyone else may have seen it.",
             )
 
 

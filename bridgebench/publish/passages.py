@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 
+from bridgebench import __version__
 from bridgebench.arena.packcheck import CheckedFile
 from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder, named_file, yaml_files
 from bridgebench.arena.records import Match
@@ -12,12 +14,16 @@ from bridgebench.arena.scrub import Scrubber
 from bridgebench.arena.summary import MatchSummary
 from bridgebench.arena.tasks import TASK_ID, Arena, Reference, Task
 from bridgebench.audit import JournalAudit
+from bridgebench.audit.findings import counted
 from bridgebench.audit.jsontext import parse_json
 from bridgebench.errors import CheckFailed
+from bridgebench.files.atomic import write_atomic
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.publish.lines import audited_lines
-from bridgebench.stats.wording import counted
 from bridgebench.workspace import Workspace
+
+_CLEARED = "cleared"
+"""A hash for each line that was found clean, with the release, the reference and the task that it was checked by."""
 
 
 class PassageCheck:
@@ -25,6 +31,14 @@ class PassageCheck:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        path = workspace.state_path(f"publish/{_CLEARED}")
+        self._cleared_before = set(path.read_bytes().split()) if path.is_file() else set()
+        self._cleared: set[bytes] = set()
+
+    def remember(self, folder: Path) -> None:
+        """Spare the next publish from searching the same lines for the same reference."""
+        if self._cleared != self._cleared_before:
+            write_atomic(folder / _CLEARED, b"\n".join(self._cleared), sync=False)
 
     @cached_property
     def _scrubbers(self) -> list[tuple[str, Scrubber]]:
@@ -70,8 +84,12 @@ class PassageCheck:
             hidden, public = _hidden_reference(folder, task_id), audit.task_file(public_hash)
             if hidden and hidden.value and hidden.value.version == version:
                 public = public or named_file(folder.public, task_id)
-                if public and (task := CheckedFile(public, Task).value):
-                    _check_votes(audit, matches, Scrubber(hidden.value, task))
+                if public and (task := CheckedFile(public, Task)).value:
+                    rules = f"{__version__} {sha256_hex(hidden.data)} {sha256_hex(task.data)}".encode()
+                    marks = {sha256_hex(rules + audit.leaves[one.line - 1]).encode(): one for one in matches}
+                    new = [match for mark, match in marks.items() if mark not in self._cleared_before]
+                    _check_votes(audit, new, Scrubber(hidden.value, task.value))
+                    self._cleared.update(marks)
                     continue
             if not is_kept and not _is_open(folder, task_id, private_hash):
                 unchecked += matches

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bridgebench.audit.findings import counted
 from bridgebench.publish.plan import Plan
 from bridgebench.site.links import API
-from bridgebench.stats.wording import counted
 from bridgebench.workspace import RTR
 
 _PATHS_SHOWN = 10

@@ -13,7 +13,9 @@ from bridgebench.publish.target import Files
 from bridgebench.workspace import BUNDLED, Workspace
 
 
-def screen_site(workspace: Workspace, audits: Mapping[str, JournalAudit], site: Files, keys: KeyCheck) -> list[str]:
+def screen_site(
+    workspace: Workspace, audits: Mapping[str, JournalAudit], site: Files, keys: KeyCheck, passages: PassageCheck
+) -> list[str]:
     """Refuse a site that would leak. Gives a warning for each check that could not be made."""
     own = dict(_own_files(workspace, site))
     keys.require_clean("The name of a file in site/", "\n".join(site).encode(errors="replace"))
@@ -22,7 +24,6 @@ def screen_site(workspace: Workspace, audits: Mapping[str, JournalAudit], site: 
         keys.require_clean(f"site/{name}", source.read_bytes().replace(b"\0", b""))
     for path in sorted(site, key=lambda path: not path.startswith("journals/")):
         keys.require_clean(path, site[path].load())
-    passages = PassageCheck(workspace)
     frame = _text(site["404.html"].load()) if "404.html" in site else ""
     for name, (source, built) in own.items():
         # Unless the workspace is BridgeBench's own, the words of the page that it started from are public.

@@ -13,6 +13,7 @@ from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Reference, Task
 from bridgebench.audit import JournalAudit, accepted
+from bridgebench.audit.findings import counted
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.files.typed import read_yaml
 from bridgebench.journal.canonical import sha256_hex
@@ -22,7 +23,6 @@ from bridgebench.publish.fitness import require_fit, require_real
 from bridgebench.publish.keys import KeyCheck
 from bridgebench.publish.lines import audited_lines
 from bridgebench.publish.passages import PassageCheck
-from bridgebench.stats.wording import counted
 from bridgebench.workspace import RTR, Workspace
 
 

@@ -17,6 +17,7 @@ from bridgebench.publish.destination import parse_target
 from bridgebench.publish.fitness import require_fit, require_real
 from bridgebench.publish.folder import FolderTarget
 from bridgebench.publish.keys import KeyCheck
+from bridgebench.publish.passages import PassageCheck
 from bridgebench.publish.plan import Plan, make_plan
 from bridgebench.publish.screening import screen_site
 from bridgebench.publish.target import Outgoing, Target
@@ -57,7 +58,9 @@ def prepared(workspace: Workspace, to: str, *, dry_run: bool) -> Iterator[Public
             for path, file in built.files.items()
         }
         target = open_target(scratch)
-        warnings = screen_site(workspace, built.audits, site, KeyCheck(workspace, target.secrets))
+        passages = PassageCheck(workspace)
+        warnings = screen_site(workspace, built.audits, site, KeyCheck(workspace, target.secrets), passages)
+        passages.remember(scratch)
         plan = make_plan(target, built.audits, site)
         if not built.audits:
             raise CheckFailed(f"There is no journal in {workspace.root} to publish.", "Play some matches with: bb run")

@@ -8,6 +8,7 @@ from tests.support.gateway import verdict
 from tests.support.publishing import Maintainer, contents
 
 KEY = "Zq7_x<9>_k+2/Lw&0Pa"
+RATIONALE = "The second shard was never compacted at all."
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,15 @@ def test_a_vote_that_quotes_a_hidden_reference_is_refused_until_the_task_is_reti
     aside.rename(public)
     maintainer.bb("tasks", "retire", public.stem)
     maintainer.publish("www")
+
+
+def test_lines_that_were_cleared_are_searched_again_when_the_reference_changes(hidden):
+    hidden.gateway.script = lambda call: call.says(verdict(rationale=RATIONALE)) if call.is_judge else call.says()
+    hidden.run(*DUEL)
+    Maintainer(hidden.root).publish("www")
+    for path in hidden.root.glob("tasks/reasoning/private/*"):
+        path.write_bytes(path.read_bytes().replace(b"Be exact.", RATIONALE.encode()))
+    assert "In line 1" in Maintainer(hidden.root).publish("www", status=1)
 
 
 def test_an_answer_that_agrees_with_the_reference_is_no_leak(hidden):
