@@ -141,3 +141,11 @@ def test_reference_states_the_optimal_plans(task):
     resolution = " ".join(task.resolution.split())
     for number, answer in enumerate(answers, 1):
         assert f"{number}. {answer}." in resolution
+
+
+def test_either_lock_order_reaches_the_earliest_finish(task):
+    plans = list(Planner(task.artifacts, ["chore"]).plans())
+    earliest = min(plan.finish for plan in plans)
+    starts = {(plan.start["e2e"], plan.start["upgrade"]) for plan in plans if plan.finish == earliest}
+    assert starts == {(49, 26), (26, 36)}
+    assert "e2e 26-36, upgrade 36-59" in task.resolution

@@ -15,7 +15,7 @@ expectedResolution: |
      spot/large/metal. web would last 35 minutes on spot, unit needs 24 GB, and mini has too little memory for any job.
   4. 592 cents, minute 83. image, docs, e2e and scan are on spot and the rest on metal. upgrade runs 33-56, e2e 56-83.
   5. Minute 59. toolchain, core and agent on large end at 20; a transfer and sign end at 26; upgrade runs 26-49 and e2e
-     on large 49-59. Putting e2e first is later.
+     on large 49-59. Putting e2e first ties: e2e 26-36, upgrade 36-59.
   6. toolchain large, core large, web metal, server spot, agent metal, image spot, sign metal, unit metal, docs spot,
      e2e large, upgrade metal, scan spot; 782 cents, minute 64.
      Times: toolchain 0-5, core 5-14, web 2-19, server 14-36, agent 18-26, unit 18-37, sign 26-30, upgrade 30-53, image
