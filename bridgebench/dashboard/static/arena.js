@@ -70,7 +70,15 @@ function fitForm() {
     field.hidden = field.disabled = field.dataset.simulate !== new FormData(form).get("simulate");
   }
   byId("start").textContent = new FormData(form).get("simulate") ? "Start simulated run" : "Start run";
+  countChosen();
   estimate();
+}
+
+// A long list scrolls, and must not hide how many will be paid for.
+function countChosen() {
+  const field = form.querySelector("fieldset:enabled");
+  const [chosen, all] = ["input:checked", "input"].map((boxes) => field.querySelectorAll(boxes).length);
+  slots(field).chosen.textContent = `: ${chosen} of ${all}`;
 }
 
 let unfinishedHtml;
@@ -114,6 +122,7 @@ function showActivity({time, kind, text, journal, matchId}) {
 
 let typing;
 form.oninput = () => {
+  countChosen();
   clearTimeout(typing);
   typing = setTimeout(estimate, 300);
 };
@@ -121,7 +130,7 @@ form.onchange = ({target}) => target.name === "simulate" && fitForm();
 form.onclick = ({target}) => {
   if (!target.matches("legend button")) return;
   for (const box of target.closest("fieldset").querySelectorAll("input")) box.checked = Boolean(target.value);
-  estimate();
+  fitForm();
 };
 form.onsubmit = (event) => {
   event.preventDefault();
