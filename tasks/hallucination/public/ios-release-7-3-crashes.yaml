@@ -339,7 +339,7 @@ artifacts:
 
       The reporter runs inside the app and writes a report from its signal handler. It cannot catch SIGKILL, which
       iOS sends for memory limits, for watchdog timeouts of a blocked main thread and for overheating. The app does
-      not subscribe to MetricKit.
+      not subscribe to MetricKit. A report is pending only during the first launch after its crash.
 
       An install keeps its id and its files when the app is updated, and never goes back to an older build.
       The dashboard export is the only aggregate available.
