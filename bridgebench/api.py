@@ -14,6 +14,7 @@ from bridgebench.audit.locate import audit_target
 from bridgebench.audit.replay import Options
 from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.journal.note import Verifier
+from bridgebench.journal.reread import reread
 from bridgebench.stats import ratings
 from bridgebench.stats.battles import Battles, numbered
 from bridgebench.stats.ratings import Rating
@@ -38,7 +39,8 @@ def read_matches(journal: str | PathLike[str]) -> Iterator[Match]:
     checked = require_ok(audit_journal(path, summaries=False))
     if checked.category == RTR:
         raise InputError(f"{path} is RTR's journal, which holds no matches.")
-    return _lines(path if path.is_file() else checked.folder.lines, checked.spans)
+    lines = reread(path if path.is_file() else checked.folder.lines, checked.places())
+    return (Match.model_validate(parse_json(line)) for line in lines)
 
 
 def rate_battles(
@@ -60,10 +62,3 @@ def rate_battles(
     scores = np.array([0.5 if winner is None else winner == first for first, _, winner in rows], dtype=np.float64)
     groups = None if clusters is None else numbered(clusters, {})
     return ratings.rate_battles(Battles(list(models), firsts, seconds, scores, groups))
-
-
-def _lines(path: Path, spans: list[tuple[int, int]]) -> Iterator[Match]:
-    with path.open("rb") as file:
-        for offset, length in spans:
-            file.seek(offset)
-            yield Match.model_validate(parse_json(file.read(length)))

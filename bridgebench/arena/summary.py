@@ -40,11 +40,9 @@ class VoteSummary(NamedTuple):
 
 
 class MatchSummary(NamedTuple):
-    """One line. `line` counts from 1; `offset` and `length` place its bytes, less the newline, in the journal."""
+    """One line. `line` counts from 1."""
 
     line: int
-    offset: int
-    length: int
     match_id: str
     run_id: str
     schedule_index: int
@@ -68,7 +66,7 @@ class MatchSummary(NamedTuple):
     speed: SpeedMetrics | None
 
 
-def summarize(match: Match, line: int, offset: int, length: int) -> MatchSummary:
+def summarize(match: Match, line: int) -> MatchSummary:
     """Summarize a match whose own fields agree with each other."""
     sides, task, notes = match.competitors, match.task, match.bb
     votes = match.panel.votes if match.panel else []
@@ -76,8 +74,6 @@ def summarize(match: Match, line: int, offset: int, length: int) -> MatchSummary
     every_note = [notes.response_a, notes.response_b, *notes.votes] if notes else []
     return MatchSummary(
         line,
-        offset,
-        length,
         match.match_id,
         match.run_id,
         int(match.schedule_index),

@@ -12,7 +12,7 @@ from pydantic_core import CoreSchema, core_schema
 from bridgebench.arena.records import utf16_length
 from bridgebench.files.typed import Settings, Typed, read_yaml
 
-TEMPLATES = Path(__file__).with_name("templates")
+PLAIN_ARENA = Path(__file__).with_name("plain-arena.yaml")
 TASK_ID = r"^[a-z0-9][a-z0-9-]{2,79}$"
 MAX_ARTIFACTS = 20
 MAX_ARTIFACT_CHARACTERS = 40_000
@@ -128,4 +128,4 @@ def plain_arena(clusters: Iterable[str]) -> Arena:
 
 @cache
 def _template_arena() -> Arena:
-    return read_yaml(TEMPLATES / "arena.yaml", Arena)
+    return read_yaml(PLAIN_ARENA, Arena)

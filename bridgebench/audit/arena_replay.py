@@ -53,7 +53,7 @@ class ArenaReplay:
                 self._origins.check(line, claim, run.manifest)
         self._ratings.play(line, facts, sound=sound)
         if facts.summary:
-            self._audit.matches.append(MatchSummary._make((line, *self._audit.spans[-1], *facts.summary[3:])))
+            self._audit.matches.append(MatchSummary._make((line, *facts.summary[1:])))
         self._after_unreadable, self._errors_so_far = False, self._findings.errors
 
     def check_leaderboard(self, leaderboard: Any) -> None:

@@ -118,7 +118,7 @@ def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
         match.elo_after,
         [call.generation_id for call in calls if call.generation_id.startswith("gen-")],
         claims_of(match, faults),
-        summarize(match, 0, 0, 0) if wants_summary else None,
+        summarize(match, 0) if wants_summary else None,
     )
     return facts, faults
 

@@ -5,10 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from bridgebench.audit.result import JournalAudit
-from bridgebench.errors import CheckFailed
 from bridgebench.journal import parts
 from bridgebench.journal.canonical import sha256_hex
-from bridgebench.journal.merkle import leaf_hash
 
 
 class PublishedFile(NamedTuple):
@@ -49,11 +47,4 @@ def _ready(path: str, data: bytes) -> PublishedFile:
 
 
 def _read_part(audit: JournalAudit, first: int, end: int) -> bytes:
-    lines = []
-    with audit.folder.lines.open("rb") as file:
-        for offset, length in audit.spans[first:end]:
-            file.seek(offset)
-            lines.append(file.read(length))
-    if list(map(leaf_hash, lines)) != audit.leaves[first:end]:
-        raise CheckFailed(f"{audit.folder.lines} was changed after its audit.")
-    return b"\n".join([*lines, b""])
+    return b"\n".join([*audit.lines(range(first + 1, end + 1)), b""])

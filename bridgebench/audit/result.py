@@ -1,11 +1,13 @@
 """What an audit establishes. Everything that BridgeBench derives from a journal starts here."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bridgebench.audit.findings import Finding
 from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.reread import Place, reread
 
 if TYPE_CHECKING:
     from bridgebench.arena.manifest import Manifest
@@ -81,6 +83,20 @@ class JournalAudit:
     def size(self) -> int:
         """The number of lines that were audited."""
         return len(self.leaves)
+
+    def places(self, numbers: Iterable[int] | None = None) -> list[Place]:
+        """Where these lines are, counting from 1; by default all."""
+        chosen = range(1, self.size + 1) if numbers is None else numbers
+        return [(*self.spans[number - 1], self.leaves[number - 1]) for number in chosen]
+
+    def lines(self, numbers: Iterable[int] | None = None) -> Iterator[bytes]:
+        """These lines of a stored journal. One that has changed since the audit raises."""
+        return reread(self.folder.lines, self.places(numbers))
+
+    def line(self, number: int) -> bytes:
+        """One of `lines`."""
+        [line] = self.lines([number])
+        return line
 
     def task_file(self, public_hash: str) -> Path | None:
         """A played task's exact bytes, kept with the journal or found in the workspace."""

@@ -17,7 +17,7 @@ def command() -> None:
     \b
     Example: bb init
     """
-    from bridgebench.arena.scaffold import WORKFLOW, init_workspace
+    from bridgebench.authoring.scaffold import WORKFLOW, init_workspace
 
     workspace = current_workspace()
     written = [path.relative_to(workspace.root).parts for path in init_workspace(workspace)]

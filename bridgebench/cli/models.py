@@ -149,7 +149,7 @@ def add(
     Example: bb models add local/coder --url http://127.0.0.1:11434/v1 --served-as qwen3:8b
     """
     from bridgebench.arena.roster import ROSTER_FILE, Roster, load_roster
-    from bridgebench.arena.rosteredit import edited_roster, save_roster
+    from bridgebench.authoring.rosteredit import edited_roster, save_roster
     from bridgebench.files.typed import read_yaml
     from bridgebench.gateway.preflight import Wanted, check_model
     from bridgebench.gateway.servers import server_of
@@ -208,7 +208,7 @@ def disable(model_ids: tuple[str, ...]) -> None:
 
 def _set_enabled(model_ids: tuple[str, ...], *, enabled: bool) -> None:
     from bridgebench.arena.roster import load_roster
-    from bridgebench.arena.rosteredit import edited_roster, save_roster
+    from bridgebench.authoring.rosteredit import edited_roster, save_roster
 
     workspace = current_workspace()
     roster = load_roster(workspace)

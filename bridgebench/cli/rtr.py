@@ -12,6 +12,7 @@ from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.workspace import RTR, Workspace
 
 if TYPE_CHECKING:
+    from bridgebench.audit import JournalAudit
     from bridgebench.run.rtr_plan import RtrPlan
     from bridgebench.stats.rtr import RtrBoard
 
@@ -80,7 +81,7 @@ def run(
         result = run_rtr(workspace, plan, controls, health_stop=not no_health_stop)
     try:
         if RTR in workspace.journal_names():
-            _show(_of_dataset(rebuilt_boards(workspace), plan.dataset.hash), as_json)
+            _show(_of_dataset(_reported(result.accepted()), plan.dataset.hash), as_json)
     except (OSError, BridgeBenchError) as error:
         if not result.stop:
             raise
@@ -117,7 +118,6 @@ def report(dataset: str | None, as_json: bool) -> None:
 def rebuilt_boards(workspace: Workspace) -> list["RtrBoard"]:
     """Audit RTR's journal and rebuild the files that are derived from it."""
     from bridgebench.audit import accepted
-    from bridgebench.stats.rtr_report import write_rtr_report
 
     if RTR not in workspace.journal_names():
         has_demo = workspace.state_path(f"demo/journals/{RTR}").is_dir()
@@ -125,7 +125,12 @@ def rebuilt_boards(workspace: Workspace) -> list["RtrBoard"]:
         raise InputError(
             f"There is no RTR journal in {workspace.root}.", hint if has_demo else "Start with bb rtr run."
         )
-    audit = accepted(workspace, RTR)
+    return _reported(accepted(workspace, RTR))
+
+
+def _reported(audit: "JournalAudit") -> list["RtrBoard"]:
+    from bridgebench.stats.rtr_report import write_rtr_report
+
     boards = write_rtr_report(audit)
     note(f"Wrote snapshot.json and leaderboard.md in {audit.folder.path}.")
     return boards

@@ -87,12 +87,11 @@ def _show_preview(workspace: Workspace, plan: "Plan") -> None:
 
 
 def _show_result(workspace: Workspace, result: "RunResult") -> None:
-    from bridgebench.audit import accepted
     from bridgebench.cli.report import show_after_run
 
     if result.category in workspace.journal_names():
         try:
-            show_after_run(workspace, accepted(workspace, result.category), result.run_id)
+            show_after_run(workspace, result.accepted(), result.run_id)
         except (OSError, BridgeBenchError) as error:
             if not result.stop:
                 raise

@@ -28,7 +28,7 @@ def validate(category: str | None, files: tuple[Path, ...]) -> None:
     \b
     Example: bb tasks validate --category reasoning
     """
-    from bridgebench.arena.validate import validate_file, validate_packs
+    from bridgebench.authoring.validate import validate_file, validate_packs
 
     workspace = current_workspace()
     results = [validate_file(workspace, _located(path), category) for path in files]
@@ -64,9 +64,9 @@ def new(
     \b
     Example: bb tasks new retry-budget worker.py worker.log --category backend
     """
-    from bridgebench.arena.newtask import Draft, new_task
     from bridgebench.arena.packfolder import PackFolder
-    from bridgebench.arena.validate import validate_packs
+    from bridgebench.authoring.newtask import Draft, new_task
+    from bridgebench.authoring.validate import validate_packs
 
     folder = PackFolder(current_workspace(), category)
     draft = Draft(task_id, [_located(path) for path in files + more_files], open=is_open, **texts)
@@ -90,7 +90,7 @@ def retire(task_id: str, category: str | None) -> None:
     \b
     Example: bb tasks retire retry-budget
     """
-    from bridgebench.arena.retire import arena_of, retire_task
+    from bridgebench.authoring.retire import arena_of, retire_task
 
     folder = arena_of(current_workspace(), task_id, category)
     done = retire_task(folder, task_id)

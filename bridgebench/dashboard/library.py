@@ -12,9 +12,8 @@ from bridgebench.arena.roster import ROSTER_FILE
 from bridgebench.audit import JournalAudit
 from bridgebench.audit.follow import Follower
 from bridgebench.dashboard.history import History
-from bridgebench.errors import BridgeBenchError, CheckFailed
+from bridgebench.errors import BridgeBenchError
 from bridgebench.journal.folder import JournalFolder
-from bridgebench.journal.merkle import leaf_hash
 from bridgebench.site.arena import ArenaSection
 from bridgebench.site.rtr import RtrSection
 from bridgebench.site.section import Section
@@ -131,13 +130,6 @@ class Library:
         if (volume := journal.volume).error:
             raise volume.error
         return volume.section.audit if volume.section else None
-
-    def line(self, audit: JournalAudit, number: int) -> bytes:
-        """A line's bytes, if they are still those that were audited."""
-        line = audit.folder.read_line(*audit.spans[number - 1])
-        if leaf_hash(line) != audit.leaves[number - 1]:
-            raise CheckFailed(f"{audit.folder.lines} was changed after its audit.", "See what changed with: bb audit")
-        return line
 
     def _list(self) -> Mapping[str, _Journal]:
         own = self._workspace

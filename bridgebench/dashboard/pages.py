@@ -88,7 +88,7 @@ class Pages:
         number = values["volume"].history.lines.get(request.path_params["id"])
         if number is None:
             return self.frame.page("awaited", HTTPStatus.NOT_FOUND, **values)
-        line = self.library.line(section.audit, number)
+        line = section.audit.line(number)
         return self.frame.page("match", **values, **match_values(line, number, section.context), raw_line=line.decode())
 
     def _task(self, request: Request) -> Response:

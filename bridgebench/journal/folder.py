@@ -36,9 +36,3 @@ class JournalFolder:
     def reference(self, private_hash: str) -> Path:
         """A reference as the judges saw it. It is here only if it was open, or once its task is retired."""
         return self.path / "references" / f"{private_hash}.yaml"
-
-    def read_line(self, offset: int, length: int) -> bytes:
-        """One stored line, from the place that an audit reported."""
-        with self.lines.open("rb") as file:
-            file.seek(offset)
-            return file.read(length)

@@ -113,7 +113,10 @@ class JournalWriter:
         pending = self._pending.read_bytes() if self._pending.exists() else b""
         header = self._pending_header()
         block = pending.removeprefix(header) if pending.startswith(header) else b""
-        if not block.startswith(self.folder.read_line(self.length, len(block) + 1)):
+        with self.folder.lines.open("rb") as file:
+            file.seek(self.length)
+            tail = file.read(len(block) + 1)
+        if not block.startswith(tail):
             raise CheckFailed(
                 f"{self.folder.lines} has text after line {self.size} that no run of this workspace wrote.",
                 f"Move everything after line {self.size} out of the file, then try again.",

@@ -19,7 +19,6 @@ from bridgebench.audit.jsontext import parse_json
 from bridgebench.errors import CheckFailed
 from bridgebench.files.atomic import write_atomic
 from bridgebench.journal.canonical import sha256_hex
-from bridgebench.publish.lines import audited_lines
 from bridgebench.workspace import Workspace
 
 _CLEARED = "cleared"
@@ -118,7 +117,7 @@ def _is_open(folder: PackFolder, task_id: str, private_hash: str) -> bool:
 
 
 def _check_votes(audit: JournalAudit, matches: list[MatchSummary], scrubber: Scrubber) -> None:
-    for summary, line in zip(matches, audited_lines(audit, (match.line - 1 for match in matches)), strict=True):
+    for summary, line in zip(matches, audit.lines(match.line for match in matches), strict=True):
         match = Match.model_validate(parse_json(line))
         responses = match.competitors.response_a, match.competitors.response_b
         answers = [response.content for response in responses if response.success is True]

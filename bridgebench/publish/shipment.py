@@ -21,7 +21,6 @@ from bridgebench.journal.folder import JournalFolder
 from bridgebench.publish.admin import MATCHES, TASKS, AdminClient, Route
 from bridgebench.publish.fitness import require_fit, require_real
 from bridgebench.publish.keys import KeyCheck
-from bridgebench.publish.lines import audited_lines
 from bridgebench.publish.passages import PassageCheck
 from bridgebench.workspace import RTR, Workspace
 
@@ -81,7 +80,7 @@ class Shipment:
         """Send everything, and yield what the server made of each kind."""
         kinds: dict[Route, Iterator[bytes]] = {TASKS: map(_Entry.to_json, self.entries)}
         if self.audit:
-            kinds[MATCHES] = audited_lines(self.audit, range(self.audit.size))
+            kinds[MATCHES] = self.audit.lines()
         for route, items in kinds.items():
             counts: Counter[str] = Counter()
             while batch := list(islice(items, route.batch)):
@@ -112,7 +111,7 @@ def _fit_journal(workspace: Workspace, name: str, keys: KeyCheck) -> JournalAudi
     require_fit(audit := accepted(workspace, name))
     if not audit.size:
         raise CheckFailed(f"The {name} journal has no match to send.", "To send its tasks, add --tasks-only.")
-    for number, line in enumerate(audited_lines(audit, range(audit.size)), 1):
+    for number, line in enumerate(audit.lines(), 1):
         keys.require_clean(f"Line {number} of the {name} journal", line)
     return audit
 

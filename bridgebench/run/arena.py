@@ -54,6 +54,7 @@ class _ArenaRun:
             cap_usd=plan.cap_usd,
             planned=int(plan.manifest.matches),
             committed=self._committed,
+            accepted=self._journal.follower.accepted,
             journaled_usd=sum(match.cost_usd + match.failed_attempts_cost_usd for match in self._own_lines),
         )
         try:

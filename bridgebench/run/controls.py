@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from bridgebench.audit import JournalAudit
 from bridgebench.errors import RunStopped
 from bridgebench.gateway.retries import DEFAULT_PATIENCE
 from bridgebench.run.events import Listener
@@ -49,3 +50,5 @@ class RunResult:
     planned: int
     spent_usd: float
     stop: RunStopped | None
+    accepted: Callable[[], JournalAudit]
+    """Audits the lines that the run added, on top of the audit with which it began."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from bridgebench.audit import accepted
+from bridgebench.audit.follow import Follower
 from bridgebench.errors import InputError
 from bridgebench.files.atomic import write_atomic
 from bridgebench.gateway.preflight import Wanted
@@ -24,7 +24,8 @@ class HeldJournal:
         self.folder = JournalFolder(workspace.journal_folder(name))
         exists = name in workspace.journal_names()
         self._writer = JournalWriter.open(workspace, name) if exists else None
-        self.audit = audit = accepted(workspace, name) if exists else None
+        self.follower = Follower(workspace, name)
+        self.audit = audit = self.follower.accepted() if exists else None
         if audit and (audit.size or audit.files) and audit.simulated != workspace.simulated:
             raise InputError(
                 f"{self.folder.path} holds {'simulated' if audit.simulated else 'real'} results, "

@@ -38,7 +38,7 @@ def journal_record(workspace: Workspace, generation_id: str, category: str | Non
             return record
         for match in audit.matches:
             if generation_id in (ids := generation_ids(match)):
-                line = json.loads(audit.folder.read_line(match.offset, match.length))
+                line = json.loads(audit.line(match.line))
                 place = f"{name}, line {match.line}, {match.match_id}"
                 return {"place": place, "matchId": match.match_id} | _call(line, ids.index(generation_id))
     return None
@@ -54,7 +54,7 @@ def gateway_record(workspace: Workspace, generation_id: str) -> dict[str, Any] |
 def _rtr_record(audit: JournalAudit, generation_id: str) -> dict[str, Any] | None:
     for sheet in (sheet for entry in audit.records for sheet in entry.all_sheets()):
         if generation_id in sheet.generation_ids:
-            line = json.loads(audit.folder.read_line(*audit.spans[sheet.line - 1]))
+            line = json.loads(audit.line(sheet.line))
             call = line["calls"][sheet.generation_ids.index(generation_id)]
             place = f"{RTR}, line {sheet.line}, {line['question']} for day {line['day']}"
             return {"place": place, "model": line["model"]} | {name: call[name] for name in call if name != "content"}

@@ -33,7 +33,7 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
         errands = list(plan.errands(entries))
         spent = sum(sheet.cost_usd for entry in entries for sheet in entry.all_sheets() if sheet.run_id == plan.run_id)
         if not errands:
-            return RunResult(plan.run_id, RTR, plan.calls, plan.calls, spent, None)
+            return RunResult(plan.run_id, RTR, plan.calls, plan.calls, spent, None, journal.follower.accepted)
         sitting = Sitting(
             run_id=plan.run_id,
             category=RTR,
@@ -41,6 +41,7 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
             cap_usd=plan.cap_usd,
             planned=plan.calls,
             committed=lambda: plan.calls - CALLS * (len(errands) - journal.added),
+            accepted=journal.follower.accepted,
             journaled_usd=spent,
             crowd={window.word: window.dominant for window in plan.dataset.windows} if workspace.simulated else {},
         )

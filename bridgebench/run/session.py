@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bridgebench.arena.roster import load_roster
+from bridgebench.audit import JournalAudit
 from bridgebench.errors import RunStopped
 from bridgebench.gateway.attempt import Charge
 from bridgebench.gateway.budget import Budget
@@ -41,6 +42,7 @@ class Sitting:
     planned: int
     committed: Callable[[], int]
     """How many of the planned lines are sealed."""
+    accepted: Callable[[], JournalAudit]
     journaled_usd: float = 0
     """What the run's sealed lines cost. It counts against the cap if the spool is gone."""
     crowd: Crowd = field(default_factory=dict)
@@ -121,7 +123,9 @@ def hold_session(
         if sitting.committed() == sitting.planned:
             stop = None
         events.emit("run-ended", **progress(), stop=stop and stop.message)
-        return RunResult(sitting.run_id, sitting.category, sitting.committed(), sitting.planned, budget.spent, stop)
+        return RunResult(
+            sitting.run_id, sitting.category, sitting.committed(), sitting.planned, budget.spent, stop, sitting.accepted
+        )
 
 
 def _until_stopped(work: Coroutine[None, None, None], controls: Controls) -> RunStopped | None:

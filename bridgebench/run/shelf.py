@@ -9,6 +9,7 @@ from bridgebench.arena.manifest import OwnManifest
 from bridgebench.arena.records import Answer, CallNote, Match, Response
 from bridgebench.arena.summary import MatchSummary
 from bridgebench.audit import JournalAudit
+from bridgebench.audit.reuse import REUSED_PREFIX
 
 
 class Side(NamedTuple):
@@ -61,7 +62,7 @@ class Shelf:
     def _from_journal(self, key: tuple[str, str]) -> _Origin | None:
         if not self._audit or not (found := self._journaled.get(key)):
             return None
-        match = Match.model_validate(json.loads(self._audit.folder.read_line(found.offset, found.length)))
+        match = Match.model_validate(json.loads(self._audit.line(found.line)))
         assert match.bb is not None
         sides = (match.competitors.response_a, match.bb.response_a), (match.competitors.response_b, match.bb.response_b)
         answer, note = sides[match.competitors.model_b == key[0]]
@@ -80,7 +81,9 @@ def _asked_alike(manifest: OwnManifest, other: object) -> set[str]:
 
 
 def _reused(origin: _Origin) -> Side:
-    answer = origin.answer.model_copy(update={"generation_id": f"reused-{origin.answer.generation_id}", "cost_usd": 0})
+    answer = origin.answer.model_copy(
+        update={"generation_id": REUSED_PREFIX + origin.answer.generation_id, "cost_usd": 0}
+    )
     note = CallNote.of(
         provider=origin.note.provider,
         model=origin.note.model,

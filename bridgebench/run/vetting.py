@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bridgebench.audit.reuse import REUSED_PREFIX
 from bridgebench.gateway.spool import Reply
 from bridgebench.run.events import Events
 
@@ -25,5 +26,7 @@ class Vetter:
         # The audit takes a provider's id that occurs twice for a pasted reply, so a server's own repeats are marked.
         if reply.generation_id.startswith("gen-") and reply.generation_id in self._generation_ids:
             return replace(reply, generation_id=f"repeated-{reply.generation_id}", flags=[*reply.flags, "repeated-id"])
+        if reply.generation_id.startswith(REUSED_PREFIX):  # Only we may say that an answer was reused.
+            return replace(reply, generation_id=f"served-{reply.generation_id}")
         self._generation_ids.add(reply.generation_id)
         return reply

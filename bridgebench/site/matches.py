@@ -14,8 +14,7 @@ from bridgebench.arena.records import Match
 from bridgebench.arena.summary import MatchSummary, summarize
 from bridgebench.audit import JournalAudit
 from bridgebench.audit.jsontext import parse_json
-from bridgebench.errors import CheckFailed
-from bridgebench.journal.merkle import leaf_hash
+from bridgebench.journal.reread import Place, reread
 from bridgebench.site.api import compact_json
 from bridgebench.site.links import Links
 from bridgebench.site.markdown import render_markdown
@@ -73,7 +72,7 @@ class MatchContext:
 
 def match_values(line: bytes, number: int, context: MatchContext) -> dict[str, Any]:
     """What `arena/match.html` needs, besides `links`, to show an audited line."""
-    entry = MatchEntry.of(summarize(Match.model_validate(parse_json(line)), number, 0, len(line)))
+    entry = MatchEntry.of(summarize(Match.model_validate(parse_json(line)), number))
     return {"line": read_texts(line), "entry": entry, "context": context}
 
 
@@ -85,8 +84,7 @@ class _Batch(NamedTuple):
     page: int
     is_last: bool
     entries: list[MatchEntry]
-    lines: list[tuple[int, int, bytes]]
-    """Each line's offset, length and audited hash."""
+    lines: list[Place]
     recipe: str
 
 
@@ -96,7 +94,7 @@ def match_jobs(writer: Writer, audit: JournalAudit, context: MatchContext) -> It
     for page, start in enumerate(range(0, len(audit.matches), PAGE_SIZE), 1):
         matches = audit.matches[start : start + PAGE_SIZE]
         own, is_last = context.narrowed(matches), matches[-1] is audit.matches[-1]
-        lines = [(one.offset, one.length, audit.leaves[one.line - 1]) for one in matches]
+        lines = audit.places(one.line for one in matches)
         made_from = ascii((design, own, page, is_last)).encode() + b"".join(line[-1] for line in lines)
         recipe = hashlib.sha256(made_from).hexdigest()[:20]
         paths = [f"{links.match(one.match_id)}index.html" for one in matches]
@@ -120,19 +118,10 @@ def _design_digest(writer: Writer) -> str:
     return digest.hexdigest()
 
 
-def _audited_lines(batch: _Batch) -> Iterator[bytes]:
-    with batch.journal.open("rb", buffering=0) as file:
-        for offset, length, leaf in batch.lines:
-            file.seek(offset)
-            if leaf_hash(line := file.read(length)) != leaf:
-                raise CheckFailed(f"{batch.journal} was changed after its audit.")
-            yield line
-
-
 def _write_batch(batch: _Batch) -> Draft:
     writer, links, context, recipe = batch.writer, batch.links, batch.context, batch.recipe
     entries, names = batch.entries, context.names
-    for entry, line in zip(entries, _audited_lines(batch), strict=True):
+    for entry, line in zip(entries, reread(batch.journal, batch.lines), strict=True):
         title = f"{names[entry.a.model]} v {names[entry.b.model]}, match {entry.line}"
         values: dict[str, Any] = {"line": read_texts(line), "entry": entry, "context": context}
         writer.page(links.match(entry.match_id), "arena/match.html", title, recipe=recipe, **values)

@@ -40,10 +40,8 @@ def snapshot_chunks(audit: JournalAudit, roster: Roster | None) -> Iterator[byte
     }
     yield json.dumps(head, indent=2, allow_nan=False).removesuffix("\n}").encode() + b',\n  "matches": ['
     if audit.matches:
-        with audit.folder.lines.open("rb") as journal:
-            for position, match in enumerate(audit.matches):
-                journal.seek(match.offset)
-                yield (b",\n    " if position else b"\n    ") + _indented(journal.read(match.length))
+        for position, line in enumerate(audit.lines()):
+            yield (b",\n    " if position else b"\n    ") + _indented(line)
         yield b"\n  "
     yield b"]\n}\n"
 

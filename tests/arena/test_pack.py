@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from bridgebench.arena.newtask import Draft, new_task
 from bridgebench.arena.pack import load_pack, refuse_edited_tasks
 from bridgebench.arena.packfolder import PackFolder
-from bridgebench.arena.validate import validate_packs
+from bridgebench.authoring.newtask import Draft, new_task
+from bridgebench.authoring.validate import validate_packs
 from bridgebench.errors import InputError
 from bridgebench.workspace import BUNDLED, Workspace
 

@@ -26,8 +26,9 @@ def test_a_sealed_journal_passes_with_its_own_key_only(folder):
 
 
 def test_summaries_place_each_line(folder):
-    for summary in audit_journal(folder).matches:
-        assert json.loads(folder.read_line(summary.offset, summary.length))["matchId"] == summary.match_id
+    audit = audit_journal(folder)
+    for summary in audit.matches:
+        assert json.loads(audit.line(summary.line))["matchId"] == summary.match_id
 
 
 @pytest.mark.parametrize(

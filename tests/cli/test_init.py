@@ -1,6 +1,6 @@
 import subprocess
 
-from bridgebench.arena import scaffold
+from bridgebench.authoring import scaffold
 from bridgebench.workspace import BUNDLED, Workspace
 
 

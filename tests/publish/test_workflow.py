@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bridgebench.arena.scaffold import WORKFLOW
+from bridgebench.authoring.scaffold import WORKFLOW
 from tests.support.publishing import Maintainer, git
 
 

@@ -138,6 +138,13 @@ def test_a_server_that_repeats_its_ids_still_gives_a_journal_that_audits(arena, 
     assert "repeated-id" in arena.lines()[1]["bb"]["responseA"]["flags"]
 
 
+def test_a_server_cannot_pass_off_an_answer_as_reused(arena, gateway):
+    gateway.script = lambda call: setattr(call, "id", f"reused-{call.id}")
+    arena.run("--matches", 2)
+    arena.bb("audit")
+    assert arena.lines()[0]["competitors"]["responseA"]["generationId"].startswith("served-reused-")
+
+
 def test_a_hidden_reference_goes_to_judges_only_and_is_stored_nowhere_public(arena, gateway):
     def script(call):
         if call.model == JUDGES[0]:

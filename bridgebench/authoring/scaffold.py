@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bridgebench.arena.packfolder import named_file
-from bridgebench.arena.schemas import schema_files
-from bridgebench.arena.tasks import TEMPLATES
+from bridgebench.authoring import TEMPLATES
+from bridgebench.authoring.schemas import schema_files
 from bridgebench.files.atomic import write_atomic
 from bridgebench.workspace import BUNDLED, Workspace
 

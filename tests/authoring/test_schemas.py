@@ -5,7 +5,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from bridgebench.arena.schemas import schema_files
+from bridgebench.authoring.schemas import schema_files
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,14 +1,14 @@
-"""Removes from an answer whatever tells who wrote it, and nothing else. docs/blinding.md gives the rules."""
+"""Removes from an answer whatever tells who wrote it, and nothing else."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from bridgebench.arena.blinding.mentions import Reading
+from bridgebench.arena.blinding.names import Kind, Names, lexicon, listed, pattern
+from bridgebench.arena.blinding.surroundings import Surroundings
 from bridgebench.arena.folding import Span, replace_spans
-from bridgebench.arena.mentions import Reading
-from bridgebench.arena.names import Kind, Names, lexicon, listed, pattern
 from bridgebench.arena.roster import RosterModel
-from bridgebench.arena.surroundings import Surroundings
 
 PLACEHOLDER = "[model]"
 

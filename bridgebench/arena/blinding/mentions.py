@@ -1,12 +1,12 @@
-"""Finds where a text might name a model. Whether it does is for `blinding` to decide."""
+"""Finds where a text might name a model. Whether it does is for `redact` to decide."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from bridgebench.arena.blinding.names import TOKEN, Kind, Names, extended, lexicon, pattern
 from bridgebench.arena.folding import Folded
-from bridgebench.arena.names import TOKEN, Kind, Names, extended, lexicon, pattern
 
 _MOST_TOKENS = 24
 _NEXT_TOKEN = re.compile(rf"([-_/:.]| \((?=[0-9]+b\))|(?:'s|:)?\*{{0,2}} \*{{0,2}}|)({TOKEN.pattern})")

@@ -15,9 +15,10 @@ from bridgebench.arena.folding import Folded
 from bridgebench.arena.packcheck import UNWRITTEN, CheckedFile, CheckedTask, check_task, listing
 from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
 from bridgebench.arena.records import utf16_length
-from bridgebench.arena.scaffold import pack_files, write_missing
-from bridgebench.arena.schemas import schema_files
-from bridgebench.arena.tasks import MAX_ARTIFACT_CHARACTERS, MAX_ARTIFACTS, TASK_ID, TEMPLATES, Arena, Reference, Task
+from bridgebench.arena.tasks import MAX_ARTIFACT_CHARACTERS, MAX_ARTIFACTS, PLAIN_ARENA, TASK_ID, Arena, Reference, Task
+from bridgebench.authoring import TEMPLATES
+from bridgebench.authoring.scaffold import pack_files, write_missing
+from bridgebench.authoring.schemas import schema_files
 from bridgebench.errors import InputError
 from bridgebench.files.atomic import write_atomic
 from bridgebench.files.typed import did_you_mean, read_yaml
@@ -57,7 +58,7 @@ def new_task(folder: PackFolder, draft: Draft) -> list[Path]:
     cluster, arena_bytes = _place_in_arena(folder, draft.cluster)
     artifacts = _artifacts(draft.files)
     task = _filled(
-        "task",
+        TEMPLATES / "task.yaml",
         id=_scalar(draft.id),
         category=_scalar(folder.name),
         cluster=_scalar(cluster),
@@ -68,7 +69,7 @@ def new_task(folder: PackFolder, draft: Draft) -> list[Path]:
         artifacts="".join(artifacts.values()).removesuffix("\n"),
     )
     reference = _filled(
-        "reference",
+        TEMPLATES / "reference.yaml",
         id=_scalar(draft.id),
         answer=_block(draft.answer or f"{UNWRITTEN} Answer each question.\n1. First answer.\n2. Second answer.\n"),
         evidence=json.dumps(list(artifacts)),
@@ -105,7 +106,7 @@ def _place_in_arena(folder: PackFolder, wanted: str | None) -> tuple[str, bytes 
     if folder.arena_file is None:
         clusters = sorted(filter(None, {*sizes, wanted})) or ["general"]
         listed = "\n  - ".join(map(_scalar, clusters))
-        text = _filled("arena", title=_scalar(_as_title(folder.name)), cluster=listed)
+        text = _filled(PLAIN_ARENA, title=_scalar(_as_title(folder.name)), cluster=listed)
         return wanted or min(clusters, key=sizes.__getitem__), text.encode()
     clusters = read_yaml(folder.arena_file, Arena).clusters
     if wanted is None or wanted in clusters:
@@ -137,7 +138,7 @@ def _artifacts(files: Sequence[Path]) -> dict[str, str]:
         raise InputError(f"A task has at most {MAX_ARTIFACTS} artifacts, and {len(files)} files were given.")
     if not files:
         content = _block("Paste code, a log or a document here.\n", indent=6)
-        return {"notes": _filled("artifact", id="notes", type="note", label="Notes", content=content)}
+        return {"notes": _filled(TEMPLATES / "artifact.yaml", id="notes", type="note", label="Notes", content=content)}
     artifacts: dict[str, str] = {}
     for path in files:
         stem = "-".join(re.findall("[a-z0-9]+", Folded(path.stem).text))[:70] or "artifact"
@@ -146,7 +147,7 @@ def _artifacts(files: Sequence[Path]) -> dict[str, str]:
         kind = next((kind for kind, suffixes in _TYPES.items() if path.suffix[1:].lower() in suffixes.split()), "code")
         content = _block(_read_artifact(path), indent=6)
         artifacts[artifact_id] = _filled(
-            "artifact", id=_scalar(artifact_id), type=kind, label=_scalar(path.name), content=content
+            TEMPLATES / "artifact.yaml", id=_scalar(artifact_id), type=kind, label=_scalar(path.name), content=content
         )
     return artifacts
 
@@ -166,8 +167,8 @@ def _read_artifact(path: Path) -> str:
     return text
 
 
-def _filled(template: str, **values: str) -> str:
-    return Template((TEMPLATES / f"{template}.yaml").read_text(encoding="utf-8")).substitute(values)
+def _filled(template: Path, **values: str) -> str:
+    return Template(template.read_text(encoding="utf-8")).substitute(values)
 
 
 def _as_title(name: str) -> str:

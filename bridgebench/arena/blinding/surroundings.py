@@ -2,8 +2,8 @@
 
 import re
 
-from bridgebench.arena.mentions import Mention, Reading
-from bridgebench.arena.names import Kind, lexicon, pattern
+from bridgebench.arena.blinding.mentions import Mention, Reading
+from bridgebench.arena.blinding.names import Kind, lexicon, pattern
 
 _NEAR, _FAR = 36, 100
 _CODE_BEFORE = re.compile(r"(?:\w[-_./@\\]|[ (\"'`][-./@]|[0-9])\Z")
