@@ -69,14 +69,15 @@ async function journalLine({journal, line}) {
 
 function offerRawLine(fold) {
   const plain = (text) => element("pre", {className: "bb-plain", tabIndex: 0}, text);
+  const included = fold.querySelector("pre")?.textContent; // The dashboard has no published parts.
   const shown = async (pick) => {
     try {
-      return plain(pick(await journalLine(fold.dataset)));
+      return plain(pick(included ?? (await journalLine(fold.dataset))));
     } catch (error) {
       return plain(`The line could not be loaded: ${error.message}.`);
     }
   };
-  fold.addEventListener("toggle", async () => fold.append(await shown((line) => line)), {once: true});
+  if (!included) fold.addEventListener("toggle", async () => fold.append(await shown((line) => line)), {once: true});
   for (const answer of all("[data-answer]")) {
     const rendered = [...answer.childNodes];
     const button = element("button", {type: "button", className: "bb-switch"}, "Show as written");

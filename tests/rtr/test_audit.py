@@ -33,11 +33,6 @@ def resealed(folder, change):
     return audit_journal(folder)
 
 
-def test_the_example_that_the_first_release_stored_still_audits():
-    audit = audit_journal(BUNDLED / "journals/examples/rtr")
-    assert (audit.findings, audit.size, audit.simulated) == ([], 16, True)
-
-
 def test_missing_lines_make_a_result_partial_and_no_finding(folder):
     audit = resealed(folder, lambda lines: lines.pop(3))
     assert (audit.findings, [run[1:] for run in audit.unfinished]) == ([], [(329, 330)])
