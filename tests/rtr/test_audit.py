@@ -8,7 +8,7 @@ from bridgebench.audit import audit_journal
 from bridgebench.audit.follow import Follower
 from bridgebench.journal.writer import JournalWriter
 from bridgebench.rtr.grid import ROTATIONS
-from bridgebench.workspace import BUNDLED, Workspace
+from bridgebench.workspace import Workspace
 from tests.support.room import MODEL
 
 

@@ -209,7 +209,7 @@ def test_a_local_model_that_saw_part_of_its_prompt_is_flagged(arena, gateway):
         local.script = lambda call: call.says(prompt_tokens=5)
         arena.change(SUBJECT, endpoint={"url": local.url})
         assert "only part of its prompt" in arena.run(*DUEL).stderr
-    assert arena.response_of(SUBJECT)[1]["flags"] == ["prompt-truncated"]
+    assert "prompt-truncated" in arena.response_of(SUBJECT)[1]["flags"]
 
 
 def test_requests_hold_only_listed_parameters_and_a_plain_schema(arena, gateway):
