@@ -45,6 +45,8 @@ class PackFolder:
     def existing(cls, workspace: Workspace, name: str) -> "PackFolder":
         """The arena of this name, or an error that suggests one."""
         known = workspace.arena_names()
+        if name not in known and name in workspace.journal_names() and name not in RESERVED:
+            raise InputError(f"'{name}' has a journal here, but no tasks in tasks/{name}/public/.")
         if name not in known:
             raise InputError(f"There is no arena '{name}'{did_you_mean(name, known)}.", f"Arenas: {', '.join(known)}.")
         return cls(workspace, name)

@@ -31,7 +31,7 @@ class ArenaReplay:
         self._tasks: dict[PlayedTask, int] = {}
         self._cluster_of_hash: dict[str, str] = {}
         self._latest = float("-inf")
-        self._after_unreadable = False
+        self._after_unreadable = self._mocked = False
         self._errors_so_far = context.findings.errors
 
     def play(self, line: int, facts: Facts | None) -> None:
@@ -44,6 +44,8 @@ class ArenaReplay:
         run = self._runs.get(facts.run.run_id) or self._start_run(line, facts)
         if not run.check(line, facts, after_unreadable=self._after_unreadable):
             self._ratings.doubt_all()
+        if facts.mocked:
+            self._mocked = self._audit.simulated = True
         self._check_unique(line, facts)
         self._check_time(line, facts.seconds)
         if facts.task not in self._tasks:
@@ -102,7 +104,7 @@ class ArenaReplay:
         audit = self._audit
         self._check_category(line, run_id, manifest.category)
         simulated = isinstance(manifest, OwnManifest) and manifest.simulated
-        if simulated != audit.simulated and (audit.manifests or (line or audit.size + 1) > 1):
+        if simulated != audit.simulated and not self._mocked and (audit.manifests or (line or audit.size + 1) > 1):
             self._findings.error(line, "simulated-mixed", "Simulated and real runs share this journal.", cause="mixed")
         audit.simulated |= simulated
         audit.manifests[run_id] = manifest

@@ -62,6 +62,8 @@ class Facts(NamedTuple):
     elo_after: dict[str, float]
     generation_ids: list[str]
     reuses: list[Reuse]
+    mocked: bool
+    """Whether upstream's mock gateway wrote the answers."""
     summary: MatchSummary | None
 
 
@@ -118,6 +120,7 @@ def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
         match.elo_after,
         [call.generation_id for call in calls if call.generation_id.startswith("gen-")],
         claims_of(match, faults),
+        match.bb is None and any(answer.generation_id.startswith("mock-competitor-") for answer in answers),
         summarize(match, 0) if wants_summary else None,
     )
     return facts, faults

@@ -1,5 +1,7 @@
 """Check 7: Elo follows from the outcomes, and a site's leaderboard from the Elo."""
 
+from collections import Counter
+from itertools import pairwise
 from typing import Any
 
 from bridgebench.arena.elo import Ladder
@@ -8,6 +10,8 @@ from bridgebench.audit.match_rules import TOLERANCE, Facts
 
 _PLAUSIBLE = 20_000
 """A stated rating beyond this is not taken on trust, because the Elo formula would overflow."""
+_SHOWN_ALIKE = 0.01
+"""Ratings this close may be the same to two decimals, and are then ranked by points and name."""
 
 
 class Ratings:
@@ -15,6 +19,7 @@ class Ratings:
 
     def __init__(self, findings: Findings) -> None:
         self.ladder = Ladder()
+        self._losses: Counter[str] = Counter()
         self._findings = findings
         self._sure: set[str] | None = None
         """The models whose rating is known, or None while everyone's is."""
@@ -32,6 +37,8 @@ class Ratings:
                     self.ladder.ratings[model] = stated
         winner = facts.winner if facts.run.ranked and facts.winner in sides else None
         before, after = self.ladder.play(model_a, model_b, winner)
+        if winner:
+            self._losses[model_b if winner == model_a else model_a] += 1
         agrees = (before == facts.elo_before and after == facts.elo_after) or not (
             problem := _problem("before", before, facts.elo_before) or _problem("after", after, facts.elo_after)
         )
@@ -43,20 +50,40 @@ class Ratings:
             self._sure.update(sides)
 
     def check_leaderboard(self, leaderboard: Any) -> None:
-        """Every model that has played is listed once with its Elo and points, and no other has any."""
-        ratings, listed = self.ladder.ratings, set()
+        """Every model that has played is listed once, in order, with its Elo, rank and record. No other has any."""
+        ratings, listed = self.ladder.ratings, dict[str, Any]()
         entries = leaderboard.get("models")
         for entry in entries if isinstance(entries, list) else [None]:
             match entry:
                 case {"model": str(model), "elo": int() | float() | None as elo, "points": int() | float() as points}:
                     if model in listed:
                         self._report(f"lists {model} twice")
-                    listed.add(model)
+                    listed[model] = entry.get("rank")
                     self._check_entry(model, elo, points)
+                    self._check_record(model, entry)
                 case _:
                     self._report("has an entry without a model, an Elo and points")
-        for model in sorted(ratings.keys() - listed):
+        for model in sorted(ratings.keys() - listed.keys()):
             self._report(f"leaves out {model}")
+        if leaderboard.get("matches", size := leaderboard["journalSize"]) != size:
+            self._report("misstates its number of matches")
+        self._check_order(listed)
+
+    def _check_order(self, ranks: dict[str, Any]) -> None:
+        ratings = self.ladder.ratings
+        ranked = [model for model in ranks if model in ratings]
+        in_order = all(ratings[above] > ratings[below] - _SHOWN_ALIKE for above, below in pairwise(ranked))
+        due = [*range(1, len(ranked) + 1), *[None] * (len(ranks) - len(ranked))]
+        if not in_order or list(ranks.values()) != due or list(ranks)[: len(ranked)] != ranked:
+            self._report("does not rank its models by their Elo")
+
+    def _check_record(self, model: str, entry: dict[str, Any]) -> None:
+        match [entry.get(key) for key in ("wins", "forfeitWins", "losses", "forfeitLosses")]:
+            case [int(wins), int(forfeit_wins), int(losses), int(forfeit_losses)]:
+                stated = wins + forfeit_wins, losses + forfeit_losses
+                if stated == (self.ladder.points.get(model, 0), self._losses[model]):
+                    return
+        self._report(f"gives {model} other wins or losses than the journal does")
 
     def _check_entry(self, model: str, elo: float | None, points: float) -> None:
         due_elo, due_points = self.ladder.ratings.get(model), self.ladder.points.get(model, 0)

@@ -18,7 +18,7 @@ _PROVED = {
     "Outcomes": "winners and costs follow from the answers and votes",
     "Ratings": "every rating follows from the outcomes",
     "Tasks": "the tasks and references at hand are those that were played",
-    "Site": "the published parts and leaderboard are this journal's",
+    "Site": "the published parts, and the ranks and results of leaderboard.json, are this journal's",
 }
 _IN_RTR = {
     "Schedule": ("Calls", "every call was planned, and lists the options in its rotation"),
@@ -36,6 +36,7 @@ _NOT_PROVED = (
     "No audit can prove that a model really wrote an answer, or that the operator did not discard runs "
     "before publishing."
 )
+_NOT_READ = "Not checked: the site's pages, and its names, costs and intervals. --json gives the replay's own figures."
 
 
 def as_json(audits: Sequence[JournalAudit]) -> dict[str, Any]:
@@ -77,6 +78,8 @@ def as_text(audits: Sequence[JournalAudit], *, pinned: bool) -> Iterator[str]:
         ", and no line has changed since the key signed it." if sealed else "."
     )
     yield _NOT_PROVED
+    if any("Site" not in audit.skipped for audit in audits):
+        yield _NOT_READ
     if not pinned and any(audit.sealed for audit in audits):
         yield "The key came with the journal. To know whose it is, get it from the operator and pass --key."
 

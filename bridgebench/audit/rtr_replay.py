@@ -10,6 +10,7 @@ from bridgebench.audit.jsontext import BadJson, parse_json
 from bridgebench.audit.replay import Context
 from bridgebench.audit.result import UnfinishedRun
 from bridgebench.audit.rtr_lines import Facts, read_line
+from bridgebench.audit.seal import CRLF_ADVICE
 from bridgebench.errors import CheckFailed
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.rtr.dataset import BadDataset, Dataset, parse_dataset
@@ -164,7 +165,9 @@ class RtrReplay:
             problem = f"does not fit the format: {describe_misfit(error)}"
         else:
             listed = Counter([*(entrant.setup.model for entrant in manifest.models), *zip(manifest.questions)])
-            if data != manifest.stored() or place != f"runs/{manifest.run_id()}.json":
+            if data == manifest.stored()[:-1] + b"\r\n":
+                code, problem = "crlf", f"had its line end converted to CRLF, {CRLF_ADVICE[:-1]}"
+            elif data != manifest.stored() or place != f"runs/{manifest.run_id()}.json":
                 code, problem = "manifest-hash", "was changed: it is not the text whose hash gives its run's id"
             elif manifest.prompt.digest() != manifest.prompt_hash:
                 problem = "holds a prompt that does not have its prompt hash"

@@ -24,6 +24,7 @@ from bridgebench.files.atomic import write_atomic
 from bridgebench.files.typed import did_you_mean, read_yaml
 from bridgebench.files.yamledit import edited_yaml, key_as_typed
 from bridgebench.files.yamltext import parse_yaml
+from bridgebench.gateway.keycheck import KeyCheck
 
 _TYPES = {
     "log": "log out jsonl ndjson",
@@ -79,8 +80,8 @@ def new_task(folder: PackFolder, draft: Draft) -> list[Path]:
         CheckedFile(task_path, Task, files[task_path]), CheckedFile(reference_path, Reference, files[reference_path])
     )
     check_task(halves, folder.name, None)
-    if halves.problems:
-        raise InputError(listing(halves.problems), "Nothing was written.")
+    if problems := [*halves.problems, *KeyCheck(folder.workspace, None).problems(halves)]:
+        raise InputError(listing(problems), "Nothing was written.")
     if arena_bytes:
         files[folder.own_arena_file] = arena_bytes
     _prepare(folder, None if draft.open else reference_path.parent)

@@ -8,6 +8,7 @@ from bridgebench.arena.packfolder import PRIVATE_DIR, YAML_SUFFIXES, PackFolder,
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task
 from bridgebench.errors import InputError
+from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.workspace import ARENA_NAME, Workspace
 
@@ -42,8 +43,8 @@ def _unplayed(folder: Path) -> Problem | None:
 
 def _validate_pack(folder: PackFolder) -> Validation:
     pack = check_pack(folder)
-    played = _played(folder)
-    edits = [problem for task in pack.tasks for problem in played.edits(task)]
+    played, keys = _played(folder), KeyCheck(folder.workspace, None)
+    unfit = [problem for task in pack.tasks for problem in (*played.edits(task), *keys.problems(task))]
     counts = {
         "hidden": sum(task.hidden for task in pack.tasks),
         "open": sum(task.reference is not None and not task.hidden for task in pack.tasks),
@@ -54,7 +55,7 @@ def _validate_pack(folder: PackFolder) -> Validation:
     size = f"{len(pack.tasks)} task{'s' * (len(pack.tasks) != 1)}{retired}"
     return Validation(
         f"{folder.name}: {size}" + (f"; references: {references}" if references else ""),
-        [*pack.problems, *pack.imbalance, *edits],
+        [*pack.problems, *pack.imbalance, *unfit],
         [problem for task in pack.tasks for problem in task.unwritten],
     )
 
@@ -77,7 +78,7 @@ def validate_file(workspace: Workspace, path: Path, category: str | None) -> Val
     check_task(task, name, CheckedFile(arena_file, Arena).value if arena_file else None)
     edits = list(_played(folder).edits(task)) if folder else []
     summary = f"{path}: a task" + (" and its reference" if task.reference else "")
-    return Validation(summary, task.problems + edits, task.unwritten)
+    return Validation(summary, [*task.problems, *edits, *KeyCheck(workspace, None).problems(task)], task.unwritten)
 
 
 def _validate_reference(workspace: Workspace, path: Path, arena: str) -> Validation:

@@ -1,6 +1,8 @@
 """`bb audit`."""
 
 import gc
+import os
+from pathlib import Path
 
 import click
 
@@ -10,7 +12,7 @@ from bridgebench.cli.common import category_option, current_workspace, json_opti
 @click.command("audit")
 @click.argument("target", metavar="[PATH or URL]", required=False)
 @category_option()
-@click.option("--key", metavar="VERIFIER_KEY", help="Fail unless this key (as in key.pub) sealed every journal.")
+@click.option("--key", metavar="VERIFIER_KEY", help="Fail unless this key, or key.pub file, sealed every journal.")
 @click.option("--any-task-order", is_flag=True, help="Accept upstream's remote runs, whose task order is unknown.")
 @click.option("--refetch", is_flag=True, help="Download a site's old parts again, too.")
 @json_option
@@ -27,10 +29,13 @@ def command(
     from bridgebench.audit import report
     from bridgebench.audit.locate import audit_target
     from bridgebench.audit.replay import Options
+    from bridgebench.audit.source import MAX_SEAL_BYTES, read_start
     from bridgebench.journal.note import Verifier
 
     gc.disable()  # An audit makes millions of objects and no cycles.
     workspace = current_workspace()
+    if key and os.path.isfile(key):  # noqa: PTH113 - pathlib raises for a long key
+        key = read_start(Path(key), MAX_SEAL_BYTES).decode("utf-8-sig", "replace")
     pinned = None if key is None else Verifier.parse(key)
     options = Options(category, pinned, workspace, summaries=False, any_task_order=any_task_order)
     audits = audit_target(target or ".", options, workspace.root, refetch=refetch)

@@ -68,7 +68,7 @@ def _to_target(workspace: Workspace, to: str, dry_run: bool, yes: bool) -> None:
         for line in publication.audit_commands():
             say(f"  {line}")
         if not publication.address:
-            note("Set site_url in mkdocs.yml, and that line will have the site's public address.")
+            note("Set site_url in mkdocs.yml, which bb init writes, and that line will have the site's public address.")
         return None
 
 

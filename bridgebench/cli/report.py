@@ -66,11 +66,12 @@ def accepted_arenas(workspace: Workspace, category: str | None) -> Iterator["Jou
         problem = f"There is no journal for '{category}'{did_you_mean(category, names)}."
         raise InputError(problem, f"The journals here: {', '.join(names)}.")
     if not names:
-        has_demo = workspace.state_path("demo/journals").is_dir()
-        hint = "Simulated runs are in a workspace of their own: add -C .bb/demo after bb."
-        raise InputError(
-            f"There is no arena's journal in {workspace.root}.", hint if has_demo else "Start with bb run."
-        )
+        hint = "Start with bb run."
+        if any(workspace.root.glob("results/*/journal.jsonl")):
+            hint = "To use the TypeScript engine's journals, copy results/ to journals/."
+        elif workspace.state_path("demo/journals").is_dir():
+            hint = "Simulated runs are in a workspace of their own: add -C .bb/demo after bb."
+        raise InputError(f"There is no arena's journal in {workspace.root}.", hint)
     failures = []
     for name in [category] if category else names:
         try:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bridgebench.cli.common import current_workspace, json_option, note, say, say_json, say_table
-from bridgebench.cli.running import say_costs, spending_options, watched, with_resume_hint, workspace_for_run
+from bridgebench.cli.running import outcome, say_costs, spending_options, watched, with_resume_hint, workspace_for_run
 from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.workspace import RTR, Workspace
 
@@ -86,8 +86,7 @@ def run(
         if not result.stop:
             raise
         note(f"The report could not be rebuilt: {error}")  # The cause of the stop matters more.
-    money = "simulated money" if workspace.simulated else "spent"
-    note(f"{result.run_id}: {result.committed:,} of {result.planned:,} calls sealed, ${result.spent_usd:.4f} {money}.")
+    note(outcome(workspace, result, "calls"))
     if result.stop:
         given = {"--question": None if question == _BOTH else question, "--limit": limit, "--dataset": dataset}
         given["--max-cost-usd"] = None if cap is None or isinstance(result.stop, CapReached) else str(cap)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bridgebench.cli.common import category_option, note, say, say_table
-from bridgebench.cli.running import say_costs, spending_options, watched, with_resume_hint, workspace_for_run
+from bridgebench.cli.running import outcome, say_costs, spending_options, watched, with_resume_hint, workspace_for_run
 from bridgebench.errors import BridgeBenchError
 from bridgebench.workspace import Workspace
 
@@ -96,5 +96,4 @@ def _show_result(workspace: Workspace, result: "RunResult") -> None:
             if not result.stop:
                 raise
             note(f"The report could not be rebuilt: {error}")  # The cause of the stop matters more.
-    money = "simulated money" if workspace.simulated else "spent"
-    say(f"\n{result.run_id}: {result.committed} of {result.planned} matches sealed, ${result.spent_usd:.4f} {money}.")
+    say(f"\n{outcome(workspace, result, 'matches')}")

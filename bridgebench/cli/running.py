@@ -2,7 +2,9 @@
 
 import math
 import shlex
+import shutil
 import signal
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +17,7 @@ from bridgebench.errors import InputError, RunStopped
 from bridgebench.workspace import Workspace
 
 if TYPE_CHECKING:
-    from bridgebench.run.controls import Controls
+    from bridgebench.run.controls import Controls, RunResult
 
 MAX_CONCURRENCY = 256
 
@@ -66,10 +68,18 @@ def workspace_for_run(simulate: bool) -> Workspace:
             f"{workspace.root} holds simulated results.",
             "Add --simulate, or run in another folder. To start afresh here, delete journals/ and .bb/.",
         )
+    if _git_would_take_keys(workspace.root):
+        note("Warning: Git does not ignore .env, which holds your keys. bb init adds it to .gitignore.")
     if simulate and not workspace.simulated:
         workspace = workspace.for_simulation()
         note(f"Simulating in {workspace.root}. Other commands reach it with: bb -C {_quoted(workspace.root)}")
     return workspace
+
+
+def _git_would_take_keys(root: Path) -> bool:
+    if not ((root / ".env").is_file() and shutil.which("git")):
+        return False
+    return subprocess.run(["git", "check-ignore", "--quiet", ".env"], cwd=root, capture_output=True).returncode == 1
 
 
 @contextmanager
@@ -99,6 +109,14 @@ def say_costs(workspace: Workspace, expected: float, worst: float, cap: float) -
     say(f"Expected cost: ${expected:.2f}" + (" (simulated)" if workspace.simulated else ""))
     say(f"Worst cost:    ${worst:.2f} (every reply fills its token cap at the dearest price; no retries)")
     say(f"Hard cap:      ${cap:.2f}" + ("; the run will probably stop at it" if expected > cap else ""))
+
+
+def outcome(workspace: Workspace, result: "RunResult", counting: str) -> str:
+    """The last line of a run."""
+    money = f"${result.spent_usd - result.doubtful_usd:.4f} {'simulated money' if workspace.simulated else 'spent'}"
+    if round(result.doubtful_usd, 4):
+        money += f", and at worst ${result.spent_usd:.4f} with the calls whose cost is unknown, as the cap counts them"
+    return f"{result.run_id}: {result.committed:,} of {result.planned:,} {counting} sealed, {money}."
 
 
 def with_resume_hint(stop: RunStopped, *arguments: str) -> RunStopped:

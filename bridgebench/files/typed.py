@@ -67,7 +67,8 @@ def folded(name: str) -> str:
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A question to append to a message if one of `known` is near `name`, otherwise nothing."""
     by_folded = {folded(option): option for option in known}
-    near = get_close_matches(folded(name), by_folded, n=1)
+    near = [key for key, option in by_folded.items() if folded(option.partition("/")[2]) == folded(name) != ""]
+    near = near or get_close_matches(folded(name), by_folded, n=1)
     return f" (did you mean '{by_folded[near[0]]}'?)" if near else ""
 
 

@@ -89,6 +89,7 @@ class _Reader:
     def __init__(self, data: bytes) -> None:
         for character, disguise in _DISGUISES.items():
             data = data.replace(character.encode(), disguise.encode())
+        self._lines = data.splitlines()
         self._events = yaml.parse(data, yaml.CBaseLoader)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._characters = 0
@@ -120,6 +121,8 @@ class _Reader:
             value = None if not event.style and event.value in _NULLS else event.value
             for character, disguise in _DISGUISES.items():
                 value = value and value.replace(disguise, character)
+            if value and not event.style:
+                self._check_uncut(value, event.end_mark)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
@@ -129,6 +132,14 @@ class _Reader:
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - values_before, self._characters - characters_before
         return value
+
+    def _check_uncut(self, value: str, end: Any) -> None:
+        """YAML ends `Why did PR #412 fail?` at the `#`, which is seldom what was meant."""
+        if end.line < len(self._lines) and b" #" in (line := self._lines[end.line]):
+            rest = line.decode("utf-8-sig", "replace")[end.column :]
+            if re.match(r" #[^\s#]" if " " in value else r" #\d", rest):
+                message = "' #' cuts this value short: put it in quotes or, for a comment, put a space after the #"
+                self._document.faults.append(Fault(end.line + 1, message))
 
     def _count(self, event: Any, values: int, characters: int) -> None:
         """An alias counts as all that it repeats, or a small file could stand for an enormous one."""

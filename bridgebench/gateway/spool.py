@@ -84,6 +84,12 @@ class Spool:
             query = "SELECT total(against_cap) FROM charges WHERE account = ?"
             return float(database.execute(query, (self._account,)).fetchone()[0])
 
+    def doubtful(self) -> float:
+        """The part of `spent` that lies beyond the best estimate."""
+        with self._transaction() as database:
+            query = "SELECT total(against_cap - usd) FROM charges WHERE account = ?"
+            return float(database.execute(query, (self._account,)).fetchone()[0])
+
     def has_charges(self) -> bool:
         """Whether any attempt has been recorded."""
         with self._transaction() as database:

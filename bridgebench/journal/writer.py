@@ -58,6 +58,8 @@ class JournalWriter:
         signer = find_or_make_signer(workspace)
         writer = cls(workspace, name, signer, f"{signer.name}/{secrets.token_hex(8)}/{name}")
         folder.path.mkdir(parents=True, exist_ok=True)
+        if not (attributes := folder.path.with_name(".gitattributes")).exists():
+            write_atomic(attributes, b"# Journals are signed, so Git must keep their line ends.\n* -text\n")
         folder.lines.touch()
         if not writer._hash_lines(None):
             # Upstream's format allows empty lines and a missing last newline; a sealed journal has neither.

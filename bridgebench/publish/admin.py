@@ -12,8 +12,8 @@ import httpx
 from bridgebench import __version__
 from bridgebench.arena.roster import check_base_url
 from bridgebench.errors import CheckFailed, InputError
+from bridgebench.gateway.keycheck import ADMIN_KEY
 from bridgebench.gateway.secrets import Secrets
-from bridgebench.publish.keys import ADMIN_KEY
 from bridgebench.workspace import Workspace
 
 API_URL = "BRIDGEBENCH_API_URL"
@@ -89,7 +89,8 @@ class AdminClient:
             )
         said = self._secrets.remove(reply.decode(errors="replace")).strip()[:300]
         if not httpx.codes.is_success(status):
-            raise CheckFailed(f"{url} answered {status}: {said or 'no reason given'}", _AGAIN)
+            hint = f"Check {ADMIN_KEY}." if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN) else _AGAIN
+            raise CheckFailed(f"{url} answered {status}: {said or 'no reason given'}", hint)
         if (counts := _counts(reply, route.counts)) is None:
             raise CheckFailed(f"{url} did not answer with a count of {' and '.join(route.counts)}: {said}", _AGAIN)
         return counts

@@ -1,13 +1,14 @@
 """Puts a built site through the checks for keys and for hidden references."""
 
 import html
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mkdocs.structure.files import File
 
 from bridgebench.audit import JournalAudit
-from bridgebench.publish.keys import KeyCheck
+from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.publish.passages import PassageCheck
 from bridgebench.publish.target import Files
 from bridgebench.workspace import BUNDLED, Workspace
@@ -24,14 +25,16 @@ def screen_site(
         keys.require_clean(f"site/{name}", source.read_bytes().replace(b"\0", b""))
     for path in sorted(site, key=lambda path: not path.startswith("journals/")):
         keys.require_clean(path, site[path].load())
-    frame = _text(site["404.html"].load()) if "404.html" in site else ""
+    frame = site["404.html"].load() if "404.html" in site else b""
     for name, (source, built) in own.items():
         # Unless the workspace is BridgeBench's own, the words of the page that it started from are public.
         original = BUNDLED / "site" / name
         started_as = original.read_bytes() if original.is_file() and original != source else b""
         if source.read_bytes() != started_as:
-            text = _text(site[built].load() if built else source.read_bytes())
-            passages.require_clean_text(f"site/{name}", text, [frame, _text(started_as)])
+            page = site[built].load() if built else b""
+            # Markup can interrupt a quotation in the source, and tags can in the page.
+            for text in {_text(source.read_bytes()), _text(page), _visible(page)}:
+                passages.require_clean_text(f"site/{name}", text, [_text(frame), _visible(frame), _text(started_as)])
     for audit in audits.values():
         passages.require_clean_kept_files(audit)
     return [warning for audit in audits.values() if (warning := passages.require_clean_votes(audit))]
@@ -51,3 +54,7 @@ def _own_files(workspace: Workspace, site: Files) -> Iterator[tuple[str, tuple[P
 def _text(data: bytes) -> str:
     """What a file says. Pictures and fonts say nothing."""
     return "" if b"\0" in data else html.unescape(data.decode(errors="replace"))
+
+
+def _visible(page: bytes) -> str:
+    return _text(re.sub(rb"<[^<>]*>", b"", page))

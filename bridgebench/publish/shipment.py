@@ -11,16 +11,17 @@ from typing import NamedTuple
 from bridgebench.arena.packcheck import CheckedTask, Problem, check_pack, listing
 from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
 from bridgebench.arena.played import Played
+from bridgebench.arena.roster import load_roster
 from bridgebench.arena.tasks import Reference, Task
 from bridgebench.audit import JournalAudit, accepted
 from bridgebench.audit.findings import counted
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.files.typed import read_yaml
+from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.publish.admin import MATCHES, TASKS, AdminClient, Route
 from bridgebench.publish.fitness import require_fit, require_real
-from bridgebench.publish.keys import KeyCheck
 from bridgebench.publish.passages import PassageCheck
 from bridgebench.workspace import RTR, Workspace
 
@@ -97,7 +98,7 @@ def shipments(workspace: Workspace, category: str | None, *, tasks_only: bool, w
     names = [category] if category else [name for name in workspace.journal_names() if name != RTR]
     if not names:
         raise InputError(f"There is no arena's journal in {workspace.root}.", "Name an arena with --category.")
-    keys, passages, prepared = KeyCheck(workspace), PassageCheck(workspace), []
+    keys, passages, prepared = KeyCheck(workspace, load_roster(workspace)), PassageCheck(workspace), []
     for name in names:
         audit = None if tasks_only else _fit_journal(workspace, name, keys)
         entries = _entries(workspace, name, audit, with_references)

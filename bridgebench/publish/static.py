@@ -12,11 +12,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from bridgebench.arena.roster import load_roster
 from bridgebench.errors import CheckFailed
+from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.publish.destination import parse_target
 from bridgebench.publish.fitness import require_fit, require_real
 from bridgebench.publish.folder import FolderTarget
-from bridgebench.publish.keys import KeyCheck
 from bridgebench.publish.passages import PassageCheck
 from bridgebench.publish.plan import Plan, make_plan
 from bridgebench.publish.screening import screen_site
@@ -59,7 +60,8 @@ def prepared(workspace: Workspace, to: str, *, dry_run: bool) -> Iterator[Public
         }
         target = open_target(scratch)
         passages = PassageCheck(workspace)
-        warnings = screen_site(workspace, built.audits, site, KeyCheck(workspace, target.secrets), passages)
+        keys = KeyCheck(workspace, load_roster(workspace), target.secrets)
+        warnings = screen_site(workspace, built.audits, site, keys, passages)
         passages.remember(scratch)
         plan = make_plan(target, built.audits, site)
         if not built.audits:

@@ -52,3 +52,5 @@ class RunResult:
     stop: RunStopped | None
     accepted: Callable[[], JournalAudit]
     """Audits the lines that the run added, on top of the audit with which it began."""
+    doubtful_usd: float = 0
+    """The part of `spent_usd` that is only a worst case, for calls that were cut off or gave no cost."""

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from bridgebench import __version__
 from bridgebench.arena.manifest import OWN_VERSION, ManifestModel, ManifestTask, Options, OwnManifest
 from bridgebench.arena.pack import PlayableTask, load_pack
+from bridgebench.arena.packcheck import listing
 from bridgebench.arena.panel import METHODOLOGY
 from bridgebench.arena.prompts import Wording
 from bridgebench.arena.roster import PANEL_SIZE, Roster, RosterModel, load_roster
 from bridgebench.errors import InputError
+from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.run.controls import DEFAULT_CAP_USD
 from bridgebench.run.plan import Plan
 from bridgebench.workspace import Workspace
@@ -35,6 +37,9 @@ class RunOptions:
 def new_plan(workspace: Workspace, options: RunOptions) -> Plan:
     """The plan of a new run. It reads tasks and the roster, and writes nothing."""
     pack, roster = load_pack(workspace, options.category or DEFAULT_CATEGORY), load_roster(workspace)
+    keys = KeyCheck(workspace, roster)
+    if leaks := [problem for task in pack.tasks if task.files for problem in keys.problems(task.files)]:
+        raise InputError(listing(leaks), "Tasks go to models and into the journal.")
     focus = roster.require(options.focus) if options.focus else None
     competitors, judges = choose_field(roster, options.competitors, focus)
     wording = Wording.of(pack.arena)

@@ -56,7 +56,6 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
             writer = journal.start(kept | {folder.manifest(plan.run_id): plan.manifest.stored()})
             asking = _Asking(session, plan, errands, entries, writer, health_stop)
             await play_in_order(session, asking.units(), asking.commit)
-            session.spool.close_account()
 
         return hold_session(workspace, sitting, plan.wanted(), controls, work)
 

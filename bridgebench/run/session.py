@@ -123,9 +123,10 @@ def hold_session(
         if sitting.committed() == sitting.planned:
             stop = None
         events.emit("run-ended", **progress(), stop=stop and stop.message)
-        return RunResult(
-            sitting.run_id, sitting.category, sitting.committed(), sitting.planned, budget.spent, stop, sitting.accepted
-        )
+        counts, doubtful = (sitting.committed(), sitting.planned), spool.doubtful()
+        if stop is None:
+            spool.close_account()
+        return RunResult(sitting.run_id, sitting.category, *counts, budget.spent, stop, sitting.accepted, doubtful)
 
 
 def _until_stopped(work: Coroutine[None, None, None], controls: Controls) -> RunStopped | None:

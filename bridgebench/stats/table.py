@@ -129,7 +129,8 @@ class _Reader:
         if len(rows_at_fault := np.flatnonzero(np.isin(self._kinds, list(faults)))):
             told = (faults[int(self._kinds[row])] for row in rows_at_fault)
             sides = f"{self._layout.left.strip()}, {self._layout.right.strip()}"
-            raise self._error(rows_at_fault, told, f"A winner is {sides}, tie, or the name of one of the two models.")
+            hint = f"Each row needs two models and a winner: {sides}, tie, or the name of one of the two."
+            raise self._error(rows_at_fault, told, hint)
         return scores
 
     def _cluster(self, kept: Mask) -> Indices | None:

@@ -11,7 +11,7 @@ from bridgebench.stats.uncertainty import MIN_BATTLES
 NOTHING = "-"
 TOO_FEW = "too few to tell"
 UNRANKED = "unranked"
-SIMULATED = "Simulated: these models are invented, and the results say nothing about any real model."
+SIMULATED = "Simulated: these results are invented, and say nothing about any real model."
 METHOD = (
     "Elo (K=32) is the official rank and depends on the order of play. The rating is Bradley-Terry, which does not. "
     "Intervals and ranges of ranks are at 95%, and allow for the luck of which tasks were set."

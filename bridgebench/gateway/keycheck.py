@@ -1,4 +1,4 @@
-"""Finds keys in what is about to be published."""
+"""Finds keys in what is about to be sent to models or published."""
 
 import html
 import json
@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from urllib.parse import quote
 
 from dotenv import dotenv_values
 from markupsafe import escape
 
-from bridgebench.arena.roster import load_roster
+from bridgebench.arena.packcheck import CheckedTask, Problem
+from bridgebench.arena.roster import Roster
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.gateway.secrets import Secrets
 from bridgebench.gateway.servers import OPENROUTER_KEY
@@ -31,29 +33,42 @@ _FORMS = {
 }
 # What a local server takes for a key, such as "ollama" or "anything", is in any page by chance.
 _PLACEHOLDER = re.compile(r".{0,7}|[a-z]{8,12}", re.DOTALL)
+_SHORTEST_IN_A_TASK = 16
+"""A task about software may well hold a local server's key, such as "test-key"."""
 
 
 class KeyCheck:
     """Every key that a workspace knows, in each spelling that a page or a JSON file could give it."""
 
-    def __init__(self, workspace: Workspace, credentials: Iterable[str] = ()) -> None:
-        named = [*_keys_of(workspace), *(("the target's credentials", secret) for secret in credentials)]
+    def __init__(self, workspace: Workspace, roster: Roster | None, credentials: Iterable[str] = ()) -> None:
+        named = [*_keys_of(workspace, roster), *(("the target's credentials", secret) for secret in credentials)]
         keys = {key: name for name, key in reversed(named) if not _PLACEHOLDER.fullmatch(key)}
         self._secrets = Secrets(keys)
         self._spellings = {spelling: name for key, name in keys.items() for spelling in _spellings(key)}
 
     def require_clean(self, place: str, data: bytes) -> None:
         """Refuse bytes that hold a key. The refusal says which, and never shows it."""
-        names = [name for spelling, name in self._spellings.items() if spelling in data]
-        if names := names or [name for name, form in _FORMS.items() if form.search(data)]:
+        for name, _ in self._found(data):
             raise CheckFailed(
-                f"{self._secrets.remove(place)} holds a secret: {names[0]}.",
+                f"{self._secrets.remove(place)} holds a secret: {name}.",
                 "Nothing was sent. Take the key out, and revoke it if anyone else may have seen it.",
             )
 
+    def problems(self, task: CheckedTask) -> Iterator[Problem]:
+        """A key in either half of a task, from where it would reach models and the journal."""
+        for file in filter(None, (task.public, task.reference)):
+            for name, offset in islice(self._found(file.data, _SHORTEST_IN_A_TASK), 1):
+                yield Problem(file.path, file.data.count(b"\n", 0, offset) + 1, f"this is {name}; take it out")
 
-def _keys_of(workspace: Workspace) -> Iterator[tuple[str, str]]:
-    endpoints = [model.endpoint.key_env for model in load_roster(workspace).models if model.endpoint]
+    def _found(self, data: bytes, shortest: int = 0) -> Iterator[tuple[str, int]]:
+        for spelling, name in self._spellings.items():
+            if len(spelling) >= shortest and (offset := data.find(spelling)) >= 0:
+                yield name, offset
+        yield from ((name, found.start()) for name, form in _FORMS.items() if (found := form.search(data)))
+
+
+def _keys_of(workspace: Workspace, roster: Roster | None) -> Iterator[tuple[str, str]]:
+    endpoints = [model.endpoint.key_env for model in roster.models if model.endpoint] if roster else []
     # A key in .env is still a key when the environment overrides it.
     in_file = dotenv_values(workspace.root / ".env", interpolate=False, encoding="utf-8-sig")
     for env in (workspace.env, {name.upper(): value.strip() for name, value in in_file.items() if value}, {}):
