@@ -55,12 +55,17 @@ class Ratings:
         entries = leaderboard.get("models")
         for entry in entries if isinstance(entries, list) else [None]:
             match entry:
-                case {"model": str(model), "elo": int() | float() | None as elo, "points": int() | float() as points}:
+                case {
+                    "model": str(model),
+                    "elo": int() | float() | None as elo,
+                    "points": int() | float() as points,
+                    **rest,
+                }:
                     if model in listed:
                         self._report(f"lists {model} twice")
-                    listed[model] = entry.get("rank")
+                    listed[model] = rest.get("rank")
                     self._check_entry(model, elo, points)
-                    self._check_record(model, entry)
+                    self._check_record(model, rest)
                 case _:
                     self._report("has an entry without a model, an Elo and points")
         for model in sorted(ratings.keys() - listed.keys()):
@@ -71,13 +76,13 @@ class Ratings:
 
     def _check_order(self, ranks: dict[str, Any]) -> None:
         ratings = self.ladder.ratings
-        ranked = [model for model in ranks if model in ratings]
+        ranked = [model for model in ranks if model in self.ladder.points or self._losses[model]]
         in_order = all(ratings[above] > ratings[below] - _SHOWN_ALIKE for above, below in pairwise(ranked))
         due = [*range(1, len(ranked) + 1), *[None] * (len(ranks) - len(ranked))]
         if not in_order or list(ranks.values()) != due or list(ranks)[: len(ranked)] != ranked:
             self._report("does not rank its models by their Elo")
 
-    def _check_record(self, model: str, entry: dict[str, Any]) -> None:
+    def _check_record(self, model: str, entry: dict[object, object]) -> None:
         match [entry.get(key) for key in ("wins", "forfeitWins", "losses", "forfeitLosses")]:
             case [int(wins), int(forfeit_wins), int(losses), int(forfeit_losses)]:
                 stated = wins + forfeit_wins, losses + forfeit_losses

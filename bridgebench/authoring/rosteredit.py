@@ -12,7 +12,7 @@ from bridgebench.workspace import Workspace
 
 
 def edited_roster(workspace: Workspace, changes: Mapping[str, Mapping[str, Any]]) -> bytes:
-    """The roster's bytes with these settings given to these models. An id that it lacks is added at the end."""
+    """The roster's bytes with these settings given to these models. None removes one, and a new id goes last."""
     if workspace.simulated:
         raise InputError("A simulated workspace has invented models, which cannot be changed.")
 
@@ -39,5 +39,7 @@ def _merge(entry: Any, settings: Mapping[str, Any]) -> None:
         key = key_as_typed(entry, name)
         if isinstance(value, Mapping) and entry.get(key):
             _merge(entry[key], value)
+        elif value is None:
+            entry.pop(key, None)
         else:
             entry[key] = value

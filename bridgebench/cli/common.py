@@ -1,7 +1,9 @@
 """What commands share: the workspace, common options, and output in which no text can steer the terminal."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,8 +42,11 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    """Print progress or advice, to stderr."""
-    click.echo(printable(text), err=True)
+    """Print progress or advice, to stderr. A run goes on when nobody reads it any more."""
+    try:
+        click.echo(printable(text), err=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def say_json(value: Any) -> None:

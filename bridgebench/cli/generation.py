@@ -41,4 +41,4 @@ def command(generation_id: str, category: str | None, as_json: bool) -> None:
 
 def _cell(record: dict[str, Any] | None, name: str) -> object:
     value = (record or {}).get(name)
-    return "-" if value is None else value
+    return "-" if value is None else f"{value:.8g}" if isinstance(value, float) else value

@@ -132,6 +132,7 @@ def catalog(search: str, limit: int, as_json: bool) -> None:
 @click.option(
     "--max-tokens", type=click.IntRange(1, 1_000_000), metavar="N", help="The cap on a reply, reasoning included."
 )
+@click.option("--repin", is_flag=True, help="Accept that ID now means another release. Its rating carries over.")
 def add(
     model_id: str,
     role: str | None,
@@ -141,6 +142,7 @@ def add(
     key_env: str | None,
     price: tuple[float, float] | None,
     max_tokens: int | None,
+    repin: bool,
 ) -> None:
     """Add a model, or change one, after checking it against its server. An OpenRouter model is pinned to its release.
 
@@ -164,6 +166,11 @@ def add(
         price=price and {"input": price[0], "output": price[1]},
         request=max_tokens and {"maxTokens": max_tokens},
     )
+    if known and known.endpoint and known.endpoint.key_env and url and not key_env and url != known.endpoint.url:
+        settings["endpoint"]["keyEnv"] = None
+        note(f"{known.endpoint.key_env} was for the old address, and is not sent to this one without --key-env.")
+    if known and repin:
+        settings["slug"] = None
     if known and not settings:
         raise InputError(
             f"{model_id} is in the roster already.", "Give the options to change, or see bb models enable."
@@ -177,8 +184,9 @@ def add(
     server = server_of(workspace, model)
     catalogue = _catalogue(workspace, server)
     check_model(Wanted(model, model.resolved_request(), needs_schema=model.role == "judge"), server, catalogue)
-    if not known and server.is_openrouter and (listing := (catalogue or {}).get(model_id)):
-        settings = _given(name=listing.name.rpartition(": ")[2][:200] or None, slug=listing.slug or None) | settings
+    if (repin or not known) and server.is_openrouter and (listing := (catalogue or {}).get(model_id)):
+        listed_name = None if known else listing.name.rpartition(": ")[2][:200] or None
+        settings = _given(name=listed_name) | settings | _given(slug=listing.slug or None)
     path = save_roster(workspace, drafted()[0])
     say(f"{'Changed' if known else 'Added'} {model_id}, a {model.role}, in {path}.")
     _note_panel_size(workspace)

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bridgebench.audit.findings import counted
 from bridgebench.cli.common import note, printable
 from bridgebench.run.events import Event, Listener, log_line
 
@@ -42,8 +43,8 @@ def progress_listener(counting: str, *, debug: bool) -> Iterator[Listener]:
 def _describe(event: Event, counting: str) -> str | None:
     match event["kind"]:
         case "run-started":
-            left = event["planned"] - event["committed"]
-            return f"{event['runId']}: {left} {counting} to go in {event['category']}, capped at ${event['capUsd']:g}."
+            left = counted(event["planned"] - event["committed"], counting.rstrip("es"))
+            return f"{event['runId']}: {left} to go in {event['category']}, capped at ${event['capUsd']:g}."
         case "committed" if "matchId" in event:
             return f"[{event['committed']}/{event['planned']}] {_result(event)} on {event['taskId']}"
         case "committed" if event["committed"] % max(1, event["planned"] // _LINES_FOR_SMALL_UNITS) == 0:

@@ -96,7 +96,10 @@ def watched(concurrency: int, patience: float, *, debug: bool, counting: str) ->
 
     with progress_listener(counting, debug=debug) as listener:
         controls = Controls(concurrency, patience, listener)
-        previous = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if (hang_up := getattr(signal, "SIGHUP", None)) and signal.getsignal(hang_up) != signal.SIG_IGN:  # Not nohup.
+            numbers.append(hang_up)
+        previous = {number: signal.signal(number, interrupt) for number in numbers}
         try:
             yield controls
         finally:

@@ -8,7 +8,7 @@ from bridgebench.errors import BridgeBenchError
 from bridgebench.gateway.budget import CapReached
 from bridgebench.run.controls import RunCancelled, RunResult
 from bridgebench.run.events import Event
-from bridgebench.run.ledger import Unhealthy
+from bridgebench.run.health import Unhealthy
 from bridgebench.site.phrases import sentence
 from bridgebench.stats.wording import counted
 

@@ -121,7 +121,7 @@ class _Reader:
             value = None if not event.style and event.value in _NULLS else event.value
             for character, disguise in _DISGUISES.items():
                 value = value and value.replace(disguise, character)
-            if value and not event.style:
+            if value and not event.style and place[-1:] != ("label",):  # Upstream's own labels are cut like this.
                 self._check_uncut(value, event.end_mark)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []

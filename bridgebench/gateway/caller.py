@@ -1,6 +1,7 @@
 """A paid call from start to end: reserved, recorded, sent, spooled, and tried again where that can help."""
 
 import asyncio
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,7 @@ from bridgebench.gateway.catalogue import fetch_generation
 from bridgebench.gateway.client import Client
 from bridgebench.gateway.faults import Fault, Kind, shortened
 from bridgebench.gateway.gate import Gate
+from bridgebench.gateway.outage import Outages
 from bridgebench.gateway.reply import make_reply
 from bridgebench.gateway.request import CHARACTERS_PER_TOKEN, Prompt, Target, request_body
 from bridgebench.gateway.retries import Retries
@@ -47,6 +49,9 @@ class Caller:
         self, client: Client, spool: Spool, budget: Budget, secrets: Secrets, emit: Emit, patience: float
     ) -> None:
         self.stop: RunStopped | None = None
+        self.stopped_at: str | None = None
+        """The unit whose call stopped the run."""
+        self.outages = Outages()
         self._client = client
         self._spool = spool
         self._budget = budget
@@ -82,7 +87,10 @@ class Caller:
         key = _key(unit, target, prompt)
         if reply := self._spool.reply(key):
             return reply
-        await self._buy(key, target, prompt, may_forfeit, on_text)
+        try:
+            await self._buy(key, target, prompt, may_forfeit, on_text)
+        finally:
+            self.outages.end(target.server, key)
         await self.price_cut_attempts(target.server, key)
         reply = self._spool.reply(key)
         assert reply is not None
@@ -107,13 +115,11 @@ class Caller:
     async def _buy(
         self, key: CallKey, target: Target, prompt: Prompt, may_forfeit: bool, on_text: TextListener | None
     ) -> None:
-        retries, model_id, number = Retries(self._patience), target.model.id, 0
+        retries, model_id, number = Retries(self._patience, target.server.may_queue), target.model.id, 0
         successes = self._successes[model_id]
         while True:
             number += 1
-            # A server of one's own may queue calls, and time spent in its queue is no fault of the model's.
-            alone = retries.deadlines > 0 and not target.server.is_openrouter
-            sent = await self._send(key, target, prompt, number, on_text, alone=alone)
+            sent = await self._send(key, target, prompt, number, on_text, alone=retries.goes_alone)
             fault = sent.attempt.fault
             if fault is None or fault.kind is Kind.DECLINED:
                 return None
@@ -127,8 +133,13 @@ class Caller:
                     failure = make_reply(target, prompt, sent.attempt, number, self._secrets)
                     return self._spool.settle(sent.charge_id, sent.charge, _open_generation(target, sent), failure)
             if (seconds := retries.wait(fault)) is None:
+                self.stopped_at = self.stopped_at if self.stop else key.unit
                 raise self.halt(RunStopped(self._explain(target, prompt, fault, number)))
             self._emit("retrying", unit=key.unit, model=model_id, cause=fault.cause, seconds=round(seconds, 2))
+            if retries.falters and not may_forfeit:
+                self.outages.falter(key)
+            if fault.kind is Kind.BROKEN and sent.charge.estimated and not sent.attempt.generation_id:
+                await self.outages.scout_or_wait(target.server, key)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._halted.wait(), seconds)
 
@@ -178,7 +189,7 @@ class Caller:
         if sent.attempt.fault is None:
             self._successes[target.model.id] += 1
             gate.widen()
-        elif sent.attempt.fault.kind is Kind.CROWDED:
+        elif (kind := sent.attempt.fault.kind) is Kind.CROWDED or (kind is Kind.DEADLINE and target.server.may_queue):
             gate.narrow()
 
     def _report(self, key: CallKey, target: Target, prompt: Prompt, sent: _Sent) -> None:
@@ -211,7 +222,9 @@ class Caller:
         if "HTTP 402" in fault.cause:
             message += f" The output cap is {target.request.max_tokens} tokens."
         if "HTTP 404" in fault.cause and (filters := request_body(target, prompt).get("provider")):
-            message += f" The filters were: {', '.join(f'{name}={value}' for name, value in filters.items())}."
+            message += (
+                f" The filters were: {', '.join(f'{name}={json.dumps(value)}' for name, value in filters.items())}."
+            )
         if fault.detail and prompt.confidential:
             return f"{message} The server's words may quote a hidden reference, so they are only in the run's log."
         return message + (f" The server said: {shortened(self._secrets.remove(fault.detail))}" if fault.detail else "")
@@ -222,7 +235,7 @@ def _key(unit: str, target: Target, prompt: Prompt) -> CallKey:
 
 
 def _open_generation(target: Target, sent: _Sent) -> str | None:
-    is_cut = sent.charge.estimated and not sent.attempt.finish_reason and not sent.attempt.rejected
+    is_cut = sent.charge.estimated and (sent.attempt.rejected or not sent.attempt.finish_reason)
     return (
         (sent.attempt.generation_id.encode(errors="replace").decode() or None)
         if is_cut and target.server.is_openrouter

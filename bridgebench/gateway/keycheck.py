@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 from urllib.parse import quote
 
 from dotenv import dotenv_values
 from markupsafe import escape
 
-from bridgebench.arena.packcheck import CheckedTask, Problem
+from bridgebench.arena.packcheck import CheckedFile, CheckedTask, Problem
 from bridgebench.arena.roster import Roster
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.gateway.secrets import Secrets
@@ -56,7 +57,8 @@ class KeyCheck:
 
     def problems(self, task: CheckedTask) -> Iterator[Problem]:
         """A key in either half of a task, from where it would reach models and the journal."""
-        for file in filter(None, (task.public, task.reference)):
+        halves: list[CheckedFile[Any] | None] = [task.public, task.reference]
+        for file in filter(None, halves):
             for name, offset in islice(self._found(file.data, _SHORTEST_IN_A_TASK), 1):
                 yield Problem(file.path, file.data.count(b"\n", 0, offset) + 1, f"this is {name}; take it out")
 

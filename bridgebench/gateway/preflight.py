@@ -36,7 +36,9 @@ async def check_models(workspace: Workspace, client: Client, wanted: Sequence[Wa
         except InputError as error:
             problems.append(error.message)
     if problems:
-        raise InputError("\n".join(problems), f"Nothing was spent. Change {ROSTER_FILE}, by hand or with bb models.")
+        raise InputError(
+            "\n".join(problems), f"Nothing was spent. bb models lists the catalogue and edits {ROSTER_FILE}."
+        )
     return targets
 
 
@@ -94,7 +96,10 @@ def _pinned_listing(wanted: Wanted, catalogue: dict[str, Listing] | None) -> Lis
     if listing is None:
         raise InputError(f"{model.id} is not in OpenRouter's catalogue{did_you_mean(model.id, catalogue)}.")
     if model.slug and listing.slug and model.slug != listing.slug:
-        raise InputError(f"{model.id} is pinned to the slug {model.slug}, but now means {listing.slug}.")
+        raise InputError(
+            f"{model.id} is pinned to the slug {model.slug}, but now means {listing.slug}. "
+            f"To play that under the same id: bb models add {model.id} --repin"
+        )
     if listing.expires and listing.expires < datetime.now(UTC).date().isoformat():
         raise InputError(f"{model.id} was retired on {listing.expires}.")
     if wanted.needs_schema and listing.parameters is not None and "structured_outputs" not in listing.parameters:

@@ -6,6 +6,8 @@ from bridgebench.gateway.secrets import Secrets
 from bridgebench.gateway.spool import Reply
 from bridgebench.journal.canonical import well_formed
 
+PROMPT_TRUNCATED = "prompt-truncated"
+
 # Tokenizers average three to four characters a token. Far more than that, and the model cannot have seen them all.
 _MOST_CHARACTERS_PER_TOKEN = 6
 _MAX_NAME = 200
@@ -46,4 +48,4 @@ def _flags(target: Target, prompt: Prompt, attempt: Attempt) -> list[str]:
     else:
         visible = sum(map(len, f"{prompt.system} {prompt.user}".split()))
         is_cut = 0 < (attempt.input_tokens or 0) < visible / _MOST_CHARACTERS_PER_TOKEN
-    return [*flags, "prompt-truncated"] if is_cut else flags
+    return [*flags, PROMPT_TRUNCATED] if is_cut else flags

@@ -20,6 +20,11 @@ class Server:
     key_variable: str | None = None
     key: str | None = field(default=None, repr=False)
 
+    @property
+    def may_queue(self) -> bool:
+        """A server of one's own may serve one call at a time, and time spent waiting is no fault of the model's."""
+        return not self.is_openrouter
+
     def require_key(self) -> None:
         """Refuse to go on if this server's key is wanted and unset."""
         if self.key_variable and not self.key:

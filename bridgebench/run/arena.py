@@ -7,13 +7,14 @@ from pathlib import Path
 from bridgebench.arena.elo import Ladder
 from bridgebench.arena.pack import refuse_edited_tasks
 from bridgebench.audit import JournalAudit
-from bridgebench.errors import BridgeBenchError, InputError
+from bridgebench.errors import BridgeBenchError, InputError, RunStopped
 from bridgebench.journal.canonical import canonical_json
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.run.controls import Controls, RunResult
 from bridgebench.run.costs import Tariff
+from bridgebench.run.health import Unhealthy
 from bridgebench.run.held import HeldJournal, held_journal
-from bridgebench.run.ledger import Ledger, Unhealthy
+from bridgebench.run.ledger import Ledger
 from bridgebench.run.loop import Unit, play_in_order
 from bridgebench.run.match import PlayedMatch, Referee
 from bridgebench.run.plan import Plan, discard_plan, plan_folder, save_plan
@@ -92,6 +93,11 @@ class _ArenaRun:
             await play_in_order(session, self._units(session, referee), ledger.commit)
         except Unhealthy:
             session.spool.drop_failures()  # Their cause may be mended by the time the run is resumed.
+            raise
+        except RunStopped as stop:
+            if session.caller.stopped_at:
+                index, pairing = next(plan.pairings(int(session.caller.stopped_at)))
+                stop.hint = f"The call was for match {index + 1}, on {pairing.task_id}."
             raise
 
     def _units(self, session: Session, referee: Referee) -> Iterator[Unit[PlayedMatch]]:

@@ -6,18 +6,12 @@ from datetime import UTC, datetime
 from bridgebench.arena.elo import Ladder
 from bridgebench.arena.panel import decide, match_cost, tally
 from bridgebench.arena.records import Competitors, Match, Notes, Panel, TaskStamp
-from bridgebench.errors import RunStopped
 from bridgebench.journal.canonical import canonical_json
 from bridgebench.journal.writer import JournalWriter
+from bridgebench.run.health import Health
 from bridgebench.run.match import PlayedMatch
 from bridgebench.run.plan import Plan
 from bridgebench.run.session import Session
-
-_HEALTH_SAMPLE = 4
-
-
-class Unhealthy(RunStopped):
-    """Most matches had a failed response."""
 
 
 def timestamp(not_before: str = "") -> str:
@@ -36,31 +30,21 @@ class Ledger:
         self._writer = writer
         self._ladder = ladder
         self._last_time = last_time
-        self._health_stop = health_stop
-        self._played = 0
-        self._failed = 0
+        self._health = Health(session.events, stops=health_stop)
 
     async def commit(self, batch: list[PlayedMatch]) -> None:
         """Seal these matches, or those up to the one at which the run turns out unhealthy."""
-        matches = []
+        matches, unhealthy = [], None
         for played in batch:
             matches.append(self._line(played))
-            self._played += 1
-            self._failed += not all(side.response.success for side in played.sides)
-            if self._is_unhealthy():
+            if unhealthy := self._health.take(played):
                 break
         await asyncio.to_thread(self._writer.append, [canonical_json(match.to_json()) for match in matches])
         self._session.spool.drop_units(str(match.schedule_index) for match in matches)
         for match in matches:
             self._announce(match)
-        if self._is_unhealthy():
-            raise Unhealthy(
-                f"Health stop: {self._failed} of {self._played} matches had a failed response.",
-                "See why with bb triage. To play on regardless, add --no-health-stop.",
-            )
-
-    def _is_unhealthy(self) -> bool:
-        return self._health_stop and self._played >= _HEALTH_SAMPLE and self._failed * 2 >= self._played
+        if unhealthy:
+            raise unhealthy
 
     def _line(self, played: PlayedMatch) -> Match:
         manifest, task = self._plan.manifest, played.task

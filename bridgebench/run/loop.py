@@ -86,6 +86,7 @@ class _Loop(Generic[Played]):
         for unit in units:
             await self._room.acquire()
             await self._slots.acquire()
+            await self._session.caller.outages.until_steady()
             await self._session.budget.admit(unit.whole_usd, unit.first_step_usd)
             if self._session.caller.stop:
                 raise self._session.caller.stop

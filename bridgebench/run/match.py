@@ -147,7 +147,8 @@ class Referee:
             try:
                 verdict = parse_verdict(reply.content)
             except MalformedVerdict as problem:
-                error = f"malformed verdict: {problem}"
+                is_cut = reply.finish_reason == "length"
+                error = "malformed verdict: " + ("truncated at the judge's token cap" if is_cut else str(problem))
                 prompt = replace(prompt, user=f"{question}\n\n{wording.retry.format(problem=problem)}")
         vote = Vote.of(
             judge_model_id=judge,

@@ -1,4 +1,4 @@
-"""Runs RTR. The journal says what is left to buy, so a run has no state of its own but its charges in the spool."""
+"""Runs RTR. The journal says what is left to buy, so a run has no state of its own but its cap and its charges."""
 
 import asyncio
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from bridgebench.errors import RunStopped
+from bridgebench.files.atomic import write_atomic
 from bridgebench.gateway.request import Prompt
 from bridgebench.gateway.spool import Reply
 from bridgebench.journal.canonical import canonical_json
@@ -15,10 +16,11 @@ from bridgebench.rtr.grid import CALLS, ROTATIONS
 from bridgebench.rtr.records import VERSION, Call, Line, dataset_place
 from bridgebench.rtr.votes import parse_vote
 from bridgebench.run.controls import Controls, RunResult
+from bridgebench.run.health import Unhealthy
 from bridgebench.run.held import held_journal
-from bridgebench.run.ledger import Unhealthy, timestamp
+from bridgebench.run.ledger import timestamp
 from bridgebench.run.loop import Unit, play_in_order
-from bridgebench.run.rtr_plan import Errand, RtrPlan, entries_of, setup_of
+from bridgebench.run.rtr_plan import Errand, RtrPlan, cap_path, entries_of, setup_of
 from bridgebench.run.session import Session, Sitting, hold_session
 from bridgebench.run.vetting import Vetter
 from bridgebench.workspace import RTR, Workspace
@@ -46,6 +48,8 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
             crowd={window.word: window.dominant for window in plan.dataset.windows} if workspace.simulated else {},
         )
 
+        write_atomic(cap_path(workspace, plan.run_id), str(plan.cap_usd).encode())
+
         async def work(session: Session) -> None:
             if any(setup_of(session.targets[model]) != setup_of(target) for model, target in plan.targets.items()):
                 raise RunStopped("The catalogue changed while the run was starting.")
@@ -55,7 +59,11 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
             kept = {folder.path / dataset_place(plan.dataset.hash): plan.dataset.data}
             writer = journal.start(kept | {folder.manifest(plan.run_id): plan.manifest.stored()})
             asking = _Asking(session, plan, errands, entries, writer, health_stop)
-            await play_in_order(session, asking.units(), asking.commit)
+            try:
+                await play_in_order(session, asking.units(), asking.commit)
+            except Unhealthy:
+                session.spool.drop_failures()  # So that the next run asks again.
+                raise
 
         return hold_session(workspace, sitting, plan.wanted(), controls, work)
 
@@ -99,10 +107,22 @@ class _Asking:
 
     async def commit(self, batch: list[Reply]) -> None:
         replies = self._waiting + batch
-        errands = self._errands[self._sealed : self._sealed + len(replies) // CALLS]
+        errands = self._errands[self._sealed : self._sealed + self._sealable(replies)]
         self._waiting = replies[CALLS * len(errands) :]
-        if not errands:
-            return
+        if errands:
+            await self._seal(errands, replies)
+        if self._health_stop:
+            self._check_health(errands[-1].model if errands else "")
+
+    def _sealable(self, replies: Sequence[Reply]) -> int:
+        """The whole lines, less the last ones with no text at all: those may be the start of a fault."""
+        lines = len(replies) // CALLS
+        if self._health_stop and self._sealed + lines < len(self._errands):
+            while lines and not any(reply.content for reply in replies[CALLS * (lines - 1) : CALLS * lines]):
+                lines -= 1
+        return lines
+
+    async def _seal(self, errands: Sequence[Errand], replies: Sequence[Reply]) -> None:
         lines = [self._line(errand, replies[CALLS * at : CALLS * (at + 1)]) for at, errand in enumerate(errands)]
         await asyncio.to_thread(self._writer.append, [canonical_json(line.to_json()) for line in lines])
         self._session.spool.drop_units(errand.unit for errand in errands)
@@ -115,8 +135,6 @@ class _Asking:
                 planned=self._plan.calls,
                 spentUsd=self._session.budget.spent,
             )
-        if self._health_stop:
-            self._check_health(errands[-1].model)
 
     def _line(self, errand: Errand, replies: Sequence[Reply]) -> Line:
         self._asked[errand.model] += CALLS
@@ -136,12 +154,17 @@ class _Asking:
 
     def _check_health(self, model: str) -> None:
         asked, silent = self._asked[model], self._silent[model]
-        if asked >= _HEALTH_SAMPLE and silent * 2 >= asked:
-            raise Unhealthy(
-                f"Health stop: {model} gave no text in {silent} of {asked} calls.",
-                "If it spends its tokens on reasoning, raise its maxTokens in the roster. "
-                "To go on regardless, add --no-health-stop.",
-            )
+        if len(self._waiting) >= _HEALTH_SAMPLE:
+            cause = self._waiting[0].failure or "empty completion"
+            problem = f"{self._errands[self._sealed].model} gave no text in {_HEALTH_SAMPLE} calls in a row: {cause}"
+        elif asked >= _HEALTH_SAMPLE and silent * 2 >= asked:
+            problem = f"{model} gave no text in {silent} of {asked} calls"
+        else:
+            return
+        raise Unhealthy(
+            f"Health stop: {problem}.",
+            "If reasoning uses up its maxTokens, raise that. To go on regardless, add --no-health-stop.",
+        )
 
 
 def _call(number: int, reply: Reply) -> Call:

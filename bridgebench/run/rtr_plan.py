@@ -127,7 +127,15 @@ def plan_rtr(workspace: Workspace, options: RtrOptions, *, needs_keys: bool = Tr
         windows=len(dataset.windows[: options.limit]),
         simulated=workspace.simulated,
     )
-    return RtrPlan(manifest, dataset, targets, DEFAULT_CAP_USD if options.cap_usd is None else options.cap_usd)
+    if (cap := options.cap_usd) is None:
+        stored = cap_path(workspace, manifest.run_id())
+        cap = float(stored.read_bytes()) if stored.exists() else DEFAULT_CAP_USD
+    return RtrPlan(manifest, dataset, targets, cap)
+
+
+def cap_path(workspace: Workspace, run_id: str) -> Path:
+    """Where a run keeps its cap, for when it is continued without one."""
+    return workspace.state_path(f"{RTR}/{run_id}.cap")
 
 
 def setup_of(target: Target) -> Setup:

@@ -10,6 +10,7 @@ from bridgebench.arena.records import Answer, CallNote, Match, Response
 from bridgebench.arena.summary import MatchSummary
 from bridgebench.audit import JournalAudit
 from bridgebench.audit.reuse import REUSED_PREFIX
+from bridgebench.gateway.reply import PROMPT_TRUNCATED
 
 
 class Side(NamedTuple):
@@ -26,7 +27,7 @@ class _Origin(NamedTuple):
 
 
 class Shelf:
-    """The first answer to each (model, task), from the journal or from this run. A failure is never reused."""
+    """The first answer to each (model, task), from the journal or from this run, that saw its whole prompt."""
 
     def __init__(self, audit: JournalAudit | None, manifest: OwnManifest) -> None:
         self._audit = audit
@@ -36,7 +37,8 @@ class Shelf:
             alike = {run_id: _asked_alike(manifest, other) for run_id, other in audit.manifests.items()}
             for match in audit.matches:
                 for side in (match.a, match.b):
-                    if side.error is None and not side.reused and side.model in alike.get(match.run_id, ()):
+                    is_whole = side.error is None and PROMPT_TRUNCATED not in side.flags
+                    if is_whole and not side.reused and side.model in alike.get(match.run_id, ()):
                         self._journaled.setdefault((side.model, match.public_hash), match)
 
     def has(self, model: str, public_hash: str) -> bool:
@@ -54,7 +56,8 @@ class Shelf:
             if origin:
                 return _reused(origin)
             side = await buy()
-            origin = _Origin(match_id, side.response, side.note) if side.response.success is True else None
+            if side.response.success is True and PROMPT_TRUNCATED not in side.note.flags:
+                origin = _Origin(match_id, side.response, side.note)
             return side
         finally:
             mine.set_result(origin)

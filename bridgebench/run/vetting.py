@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bridgebench.audit.reuse import REUSED_PREFIX
+from bridgebench.gateway.reply import PROMPT_TRUNCATED
 from bridgebench.gateway.spool import Reply
 from bridgebench.run.events import Events
 
@@ -17,7 +18,7 @@ class Vetter:
 
     def vetted(self, model: str, reply: Reply) -> Reply:
         """The reply as it may be stored."""
-        if "prompt-truncated" in reply.flags and model not in self._warned:
+        if PROMPT_TRUNCATED in reply.flags and model not in self._warned:
             self._warned.add(model)
             message = (
                 f"{model} seems to see only part of its prompt ({reply.input_tokens:g} tokens); its calls are flagged."

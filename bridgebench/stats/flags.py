@@ -21,7 +21,10 @@ _ERROR_CLASSES = {
     "timeout": ("timed out|timeout", "Raise its request.timeoutMs in the roster, or lower its reasoningEffort."),
     "rate-limit": ("429|rate.?limit", "Lower --concurrency."),
     "server-error": ("5[0-9][0-9]|overloaded", "Check the provider's status, and run again later."),
-    "auth": ("401|403|unauthorized|forbidden", "Check the key, and that the account may use this model."),
+    "auth": (
+        "401|403|unauthorized|forbidden",
+        "Check the key, the account's guardrails, and that it may use this model.",
+    ),
     "empty-completion": ("empty completion", "Raise its request.maxTokens: reasoning may use them all up."),
     "other": ("", "Read the error in the match; bb run --debug logs every call."),
 }

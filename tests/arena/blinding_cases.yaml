@@ -52,6 +52,8 @@ names:
   - ⟦gpt-5.6-terra⟧ and ⟦GPT‑5.6 Luna⟧ differ.
   - ⟦GPT-4o⟧, ⟦gpt-4o-mini⟧, ⟦GPT4⟧ and ⟦o3-mini⟧ are older.
   - ⟦openai/gpt-5.6-sol-20260709⟧
+  - The Kafka partition lags. Generated with ⟦GPT-5.6⟧
+  - The disk is full. This is ⟦GPT-5.6⟧'s analysis.
   - ⟦anthropic/claude-fable-5⟧ says no.
   - ⟦x-ai/grok-4.5⟧ and ⟦z-ai/glm-5.2⟧
   - ⟦MiniMax M3⟧ ran a minimax search.

@@ -11,6 +11,8 @@ from bridgebench.audit import accepted, audit_journal
 from bridgebench.audit.published import published_files
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.journal.writer import JournalWriter
+from bridgebench.stats.plain import plain
+from bridgebench.stats.standings import standings
 from bridgebench.workspace import Workspace
 
 ARENA = "hallucination"
@@ -51,10 +53,9 @@ def errors_of(folder, **options):
 def site_files(workspace):
     """The journal's files and its leaderboard, as a built site has them."""
     audit = accepted(workspace, ARENA)
-    models = [
-        {"model": model, "elo": elo, "points": audit.points.get(model, 0)} for model, elo in audit.ratings.items()
-    ]
-    leaderboard = {"journalSize": audit.size, "models": [*models, {"model": "new/comer", "elo": None, "points": 0}]}
+    models = [plain(each) | {"elo": audit.ratings[each.model]} for each in standings(audit).models]
+    newcomer = dict.fromkeys(("points", "wins", "losses", "forfeitWins", "forfeitLosses"), 0)
+    leaderboard = {"journalSize": audit.size, "models": [*models, newcomer | {"model": "new/comer", "elo": None}]}
     files = {file.path: file.read() for file in published_files([audit])}
     return files | {f"api/v1/{ARENA}/leaderboard.json": json.dumps(leaderboard).encode()}
 

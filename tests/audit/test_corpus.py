@@ -20,6 +20,7 @@ def test_valid_journals_give_upstreams_ratings(shared):
         assert audit.errors == [], folder.name
         assert audit.ratings == pytest.approx(expected["ratings"], abs=1e-9, rel=0), folder.name
         assert (audit.points, audit.sealed) == (expected["points"], False), folder.name
+        assert audit.simulated == (folder.name == "v06-builtin-mock"), folder.name
         assert len(audit.matches) == audit.size
         assert audit.category == expected["category"] or not audit.size, folder.name
 

@@ -60,3 +60,20 @@ def test_a_generation_is_shown_beside_the_journals_record(arena, gateway):
     both = json.loads(arena.bb("generation", call, "--json").stdout)
     assert both["journal"]["model"] == both["openrouter"]["model"] == SUBJECT
     assert "No journal" in arena.bb("generation", "gen-unknown", status=2).stderr
+
+
+def test_a_new_address_does_not_get_the_old_ones_key(bb):
+    with Gateway() as old, Gateway() as new:
+        old.key = new.key = None
+        old.catalogue = new.catalogue = [{"id": "local/a"}]
+        env = {"OWN_KEY": "the-old-servers-key"}
+        bb("models", "add", "local/a", "--url", old.url, "--key-env", "OWN_KEY", "--price", 1, 1, env=env)
+        assert "OWN_KEY" in bb("models", "add", "local/a", "--url", new.url, env=env).stderr
+    assert (old.keys_seen, new.keys_seen) == ({"Bearer the-old-servers-key"}, {None})
+
+
+def test_a_new_release_is_pinned_only_when_asked(bb, gateway):
+    gateway.catalogue.append(listing("x-ai/grok-4.5", "x-ai/grok-4.5-20280101"))
+    assert "--repin" in bb("models", "validate", env=gateway.env, status=1).stderr
+    bb("models", "add", "x-ai/grok-4.5", "--repin", env=gateway.env)
+    assert roster(bb)["x-ai/grok-4.5"]["slug"] == "x-ai/grok-4.5-20280101"

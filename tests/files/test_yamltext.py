@@ -22,6 +22,7 @@ def test_values_are_as_typed_however_the_file_is_saved(encoding, line_end):
         ("a:\xa0b\nc: d\n", 1, "no-break space"),
         ("a: b\nc:\xa0d\ne: f\n", 2, "no-break space"),
         ("a: b\ntitle: Bug: a race\n", 2, "in quotes"),
+        ("a: b\nsummary: Why did PR #412 fail?\n", 2, "cuts this value short"),
         ("title: `lock` leaks\n", 1, "in quotes"),
         ("a: b\n---\nc: d\n", 2, "second document"),
         ("a: b\nc: d\na: e\n", 3, "repeated from line 1"),

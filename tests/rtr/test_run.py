@@ -83,6 +83,7 @@ def test_the_same_command_keeps_counting_against_its_cap_and_another_has_its_own
     bought = len(room.gateway.calls)
     assert 0 < bought < 40
     room.run(MODEL, "--max-cost-usd", 0.04, status=3)
+    room.run(MODEL, status=3)
     assert len(room.gateway.calls) == bought
     room.run(OTHER, "--max-cost-usd", 0.04, "--limit", 1)
     assert room.results(MODEL, "--max-cost-usd", 1)[0]["costUsd"] == pytest.approx(0.04)
@@ -114,6 +115,13 @@ def test_data_sets_are_ranked_apart_and_both_reports_rebuild_the_files(room):
     assert [board["models"][0]["rank"] for board in (everything, *everything["others"])] == [1, 1]
     found = json.loads(room.bb("generation", "gen-41", "--json").stdout)["journal"]
     assert (found["model"], found["quadrant"]) == (OTHER, "honest+uniting")
+
+
+def test_calls_that_were_all_blocked_are_asked_again_and_cost_no_points(room):
+    room.gateway.script = lambda call: error(403, patterns=["x"])
+    assert "HTTP 403" in room.bb("rtr", "run", MODEL, "--limit", 30, status=3).stderr
+    room.gateway.script = lambda call: call.says(json.dumps({"quadrant": QUADRANTS[0], "confidence": 1}))
+    assert json.loads(room.bb("rtr", "run", MODEL, "--limit", 30, "--json").stdout)["models"][0]["invalidCalls"] == 0
 
 
 def test_a_model_that_gives_no_text_stops_the_run_unless_told_to_go_on(room):

@@ -236,3 +236,69 @@ def test_the_health_stop_can_be_turned_off(arena, gateway):
     gateway.script = lambda call: call.says("")
     arena.run("--matches", 8, "--no-health-stop")
     assert len(arena.lines()) == 8
+
+
+def test_a_judge_that_always_fails_is_warned_of_and_a_panel_that_does_stops_the_run(arena, gateway):
+    gateway.script = lambda call: call.says("", finish="length") if call.model in JUDGES[:2] else None
+    stopped = arena.run("--matches", 40, status=3).stderr
+    assert f"{JUDGES[0]} has failed 3 times in a row: malformed verdict: truncated" in stopped
+    assert ("16 panels in a row" in stopped, len(arena.lines())) == (True, 16)
+
+
+def test_a_competitor_that_always_fails_stops_a_long_run(arena, gateway):
+    for number in range(4):
+        arena.models[f"lab/extra-{number}"] = {"id": f"lab/extra-{number}"}
+        gateway.catalogue.append(listing(f"lab/extra-{number}"))
+    arena.save_roster()
+    arena.run("--matches", 4, "--seed", "healthy start")
+    gateway.script = lambda call: error(403, patterns=["x"]) if call.model == SUBJECT else None
+    assert f"{SUBJECT} failed in 16 matches in a row" in arena.run("--matches", 100, status=3).stderr
+
+
+def test_one_call_retries_for_all_when_connections_are_dropped(arena, gateway):
+    gateway.script = lambda call: DROP
+    stopped = arena.run("--matches", 16, status=3)
+    assert len(gateway.calls) < 32 + 8 + 4
+    assert "at worst" in stopped.stdout
+    gateway.script = lambda call: None
+    arena.run("--resume")
+    assert len(arena.lines()) == 16
+
+
+def test_a_judge_that_fails_on_one_match_names_it_and_little_is_bought_past_it(arena, gateway):
+    gateway.script = lambda call: error(500) if call.model == JUDGES[0] and "number gen-1." in call.text else None
+    stopped = arena.run("--matches", 2000, "--concurrency", 8, "--patience", 3, status=3).stderr
+    assert "The call was for match" in stopped
+    failures = [place for place, call in enumerate(gateway.calls) if call.is_judge and call.attempt > 4]
+    assert failures[-1] - failures[0] < 8 * 5 + 8
+
+
+def test_a_queue_that_keeps_abandoned_calls_is_no_forfeit(arena, gateway):
+    with Gateway() as local:
+        local.key, local.catalogue, queue = None, [{"id": SUBJECT}], threading.Lock()
+
+        def script(call):
+            with queue:
+                time.sleep(0.3)
+
+        local.script = script
+        arena.change(SUBJECT, endpoint={"url": local.url}, request={"timeoutMs": 1500})
+        arena.run("--matches", 12, *DUEL[2:])
+    assert [line["panel"] is not None for line in arena.lines()] == [True] * 12
+
+
+def test_an_answer_to_a_truncated_prompt_is_not_reused(arena, gateway):
+    with Gateway() as local:
+        local.key, local.catalogue = None, [{"id": SUBJECT}]
+        local.script = lambda call: call.says(prompt_tokens=5)
+        arena.change(SUBJECT, endpoint={"url": local.url})
+        for seed in "ab":
+            arena.run("--matches", 4, *DUEL[2:], "--reuse-answers", "--seed", seed)
+    assert (len(local.calls), len(calls_to(gateway, RIVAL))) == (8, 2)
+
+
+def test_a_run_goes_on_when_nobody_reads_its_progress(arena):
+    with arena.start("--matches", 6) as run:
+        run.stderr.close()
+        run.stdout.read()
+    assert (run.returncode, len(arena.lines())) == (0, 6)

@@ -1,6 +1,7 @@
 """What is wrong before the first paid call gives one clear message, and spends nothing."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -131,3 +132,26 @@ def test_upstreams_journal_is_continued_only_once_it_is_adopted(arena, shared):
     arena.bb("seal")
     arena.run("--matches", 2)
     assert len(arena.lines()) == 8
+
+
+def test_a_task_that_holds_the_key_is_refused_before_it_is_written_or_sent(arena, gateway):
+    key = arena.env["OPENROUTER_API_KEY"]
+    (arena.root / "server.log").write_text(f"Authorization: Bearer {key}\n")
+    assert "OPENROUTER_API_KEY" in arena.bb("tasks", "new", "leaky", "server.log", status=2).stderr
+    arena.write_task("first", prompt=f"1. Why was {key} rejected?")
+    for refused in (arena.bb("tasks", "validate", status=1), arena.run(status=2)):
+        said = refused.stdout + refused.stderr
+        assert "first-task.yaml:8: this is the key in OPENROUTER_API_KEY" in said and key not in said
+    assert (gateway.calls, arena.lines()) == ([], [])
+
+
+def test_a_workspace_that_was_never_initialised_is_safe_in_git(arena, tmp_path_factory):
+    def git(*arguments):
+        subprocess.run(["git", "-c", "user.name=t", "-c", "user.email=t@t", *arguments], cwd=arena.root, check=True)
+
+    git("init", "-q")
+    (arena.root / ".env").write_text("OTHER=1\n")
+    assert "Git does not ignore .env" in arena.run("--matches", 1).stderr
+    git("add", "journals"), git("commit", "-qm", "Play")
+    git("clone", "-q", "-c", "core.autocrlf=true", ".", clone := tmp_path_factory.mktemp("clone"))
+    arena.bb("audit", clone, "--key", clone / "journals/reasoning/key.pub")

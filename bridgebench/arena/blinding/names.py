@@ -121,7 +121,8 @@ class Names:
         # "Opus 4.8" is a model even in an answer about audio, if the roster has one of that name.
         for place, word in enumerate(tokens[:-1]):
             if word in telling and tokens[place + 1][0].isdigit():
-                self._add_phrase(tokens[place : place + 2], sure=len(word) >= _SHORTEST_SURE_PHRASE)
+                sure = len(word) >= _SHORTEST_SURE_PHRASE or "." in tokens[place + 1]
+                self._add_phrase(tokens[place : place + 2], sure=sure)
 
     def _add_exact(self, name: str) -> None:
         self._add_phrase(TOKEN.findall(name), sure=False)
