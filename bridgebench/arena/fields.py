@@ -1,6 +1,6 @@
 """The value types of stored JSON, with the format's edges that strict pydantic reads differently."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, ValidationError
 from pydantic.alias_generators import to_camel
@@ -89,6 +89,8 @@ class Record(BaseModel):
         allow_inf_nan=False,
         defer_build=True,
     )
+    keeps_absence: ClassVar[bool] = False
+    """Whether the audit must tell a key that is absent from one that is null."""
 
     @classmethod
     def of(cls, **fields: Any) -> Self:

@@ -118,6 +118,8 @@ class DecisiveDifference(Record):
 class Verdict(Record):
     """A judge's decision between the seats Model A and Model B."""
 
+    keeps_absence = True
+
     winner: VerdictLabel
     confidence: Annotated[float, Field(ge=0, le=1)]
     rationale: Annotated[str, units(1, 4000)]

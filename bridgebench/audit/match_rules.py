@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
+from msgspec import Struct
 from pydantic import ValidationError
 
 from bridgebench.arena.eras import CATEGORY_OF_CLUSTER, ERAS, SPEED, Era
@@ -14,6 +16,7 @@ from bridgebench.arena.records import Answer, Match, Outcome
 from bridgebench.arena.summary import MatchSummary, summarize
 from bridgebench.arena.verdict import SPACE
 from bridgebench.audit.findings import Fault
+from bridgebench.audit.jsontext import parse_json
 from bridgebench.audit.quick import read_quickly
 from bridgebench.audit.reuse import Reuse, claims_of
 from bridgebench.audit.vote_rules import panel_faults
@@ -43,7 +46,7 @@ class PlayedTask(NamedTuple):
     private_hash: str | None
 
 
-class Facts(NamedTuple):
+class Facts(Struct, gc=False):
     """What the replay needs of a line."""
 
     run: RunStamp
@@ -67,12 +70,18 @@ class Facts(NamedTuple):
     summary: MatchSummary | None
 
 
-def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
-    """Check a line's JSON, and reduce it to facts."""
+# Lines share these objects, which makes them cheaper to send between processes and to compare.
+_run_stamp, _played_task = lru_cache(RunStamp), lru_cache(1024)(PlayedTask)
+
+
+def read_line(line: bytes, summaries: bool) -> tuple[Facts | None, list[Fault]]:
+    """Check a line, and reduce it to facts."""
     try:
-        match = read_quickly(Match, value)
+        match = read_quickly(Match, line)
         if match.speed_metrics:
-            match = Match.model_validate(value)  # A summary keeps the metrics, so they must be the real record.
+            match = Match.model_validate(
+                parse_json(line)
+            )  # A summary keeps the metrics, so they must be the real record.
     except ValidationError as error:
         return None, [("schema", "error", f"The line does not fit the format: {describe_misfit(error)}.")]
     if (era := ERAS.get(match.methodology_version)) is None:
@@ -87,7 +96,7 @@ def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
     faults = [*_field_faults(match, era, answers, is_speed), *_outcome_faults(match, era, live, is_speed)]
     votes = panel.votes if panel else []
     if panel:
-        faults += panel_faults(match, panel, value["panel"]["votes"], era)
+        faults += panel_faults(match, panel, era)
     try:
         seconds = datetime.fromisoformat(match.timestamp).timestamp()
     except ValueError:
@@ -97,7 +106,7 @@ def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
     calls = answers + [vote.completion for vote in votes if vote.completion]
     wants_summary = summaries and not (faults and any(severity == "error" for _, severity, _ in faults))
     facts = Facts(
-        RunStamp(
+        _run_stamp(
             match.methodology_version,
             match.run_id,
             match.run_manifest_hash,
@@ -106,7 +115,7 @@ def read_line(value: Any, summaries: bool) -> tuple[Facts | None, list[Fault]]:
             match.ranked,
             match.bb is not None,
         ),
-        PlayedTask(task.id, task.version, task.cluster, task.public_hash, task.private_hash),
+        _played_task(task.id, task.version, task.cluster, task.public_hash, task.private_hash),
         match.schedule_index,
         match.match_id,
         seconds,

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from bridgebench.arena.fields import describe_misfit
 from bridgebench.audit.findings import Fault
+from bridgebench.audit.jsontext import BadJson
 from bridgebench.audit.quick import read_quickly
 from bridgebench.rtr.grid import ROTATIONS, Question
 from bridgebench.rtr.records import Line
@@ -27,11 +28,13 @@ class Facts(NamedTuple):
     sheet: tuple[Any, ...]
 
 
-def read_line(value: Any, _summaries: bool) -> tuple[Facts | None, list[Fault]]:
+def read_line(text: bytes, _summaries: bool) -> tuple[Facts | None, list[Fault]]:
     """Check one line."""
     try:
-        line = read_quickly(Line, value)
+        line = read_quickly(Line, text)
         datetime.fromisoformat(line.timestamp)
+    except BadJson:
+        raise
     except ValueError as error:
         problem = describe_misfit(error) if isinstance(error, ValidationError) else "timestamp is no real time"
         return None, [("schema", "error", f"The line does not fit the format: {problem}.")]

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from bridgebench.audit.findings import Fault
-from bridgebench.audit.jsontext import BadJson, parse_json
+from bridgebench.audit.jsontext import BadJson
 from bridgebench.audit.source import Segment
 from bridgebench.journal.merkle import leaf_hash
 from bridgebench.journal.writer import MAX_LINE_BYTES
@@ -17,8 +17,8 @@ CHUNK_BYTES = 2 * 1024 * 1024
 MAX_UNREADABLE = 1000
 _BUFFER_BYTES = 256 * 1024
 
-LineReader = Callable[[Any, bool], tuple[Any, list[Fault]]]
-"""From a line's JSON and whether a summary is wanted, to the facts that the replay needs (or None) and its faults."""
+LineReader = Callable[[bytes, bool], tuple[Any, list[Fault]]]
+"""From a line and whether a summary is wanted, to the replay's facts (or None) and the faults, or else `BadJson`."""
 
 Scanned = tuple[int, int, str, bytes, Any, list[Fault]]
 """A line's offset, length, ending (LF, CRLF or nothing), leaf hash, facts and faults. The CR counts as content."""
@@ -59,7 +59,7 @@ def scan_chunk(chunk: Chunk) -> list[Scanned]:
         if line.isspace():
             continue
         try:
-            facts, faults = read_line(parse_json(line), chunk.summaries)
+            facts, faults = read_line(line, chunk.summaries)
         except BadJson as error:
             facts, faults = None, [("bad-json", "error", f"The line {error}.")]
         scanned.append((offset, length, ending, leaf_hash(memoryview(line)[:length]), facts, faults))

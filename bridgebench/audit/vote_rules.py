@@ -1,6 +1,5 @@
 """Check 5, as far as one line shows it: seats, verdicts against raw replies, and the tally."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +8,11 @@ from bridgebench.arena.panel import PRIMARIES, alternating_seats, coin_seats, ta
 from bridgebench.arena.records import Match, Panel, Vote
 from bridgebench.arena.verdict import MalformedVerdict, parse_verdict
 from bridgebench.audit.findings import Fault
+from bridgebench.audit.quick import as_stored, is_given, is_json_of
 
-_decode_start = json.JSONDecoder(parse_constant=int).raw_decode  # `int` refuses NaN and Infinity.
 
-
-def panel_faults(match: Match, panel: Panel, stored_votes: list[Any], era: Era) -> Iterator[Fault]:
-    """What is wrong with a match's votes. `stored_votes` is their JSON."""
+def panel_faults(match: Match, panel: Panel, era: Era) -> Iterator[Fault]:
+    """What is wrong with a match's votes."""
     sides = model_a, model_b = match.competitors.model_a, match.competitors.model_b
     for position, vote in enumerate(panel.votes):
         judge, seats = vote.judge_model_id, (vote.model_a_identity, vote.model_b_identity)
@@ -26,7 +24,7 @@ def panel_faults(match: Match, panel: Panel, stored_votes: list[Any], era: Era) 
             lenient = era.seats == "presumed-coin" and seats == due[::-1]
             message = f"{judge} should have seen {due[0]} as Model A and {due[1]} as Model B."
             yield "seats", "warning" if lenient else "error", message
-        if problem := _verdict_problem(vote, stored_votes[position]["verdict"], era):
+        if problem := _verdict_problem(vote, era):
             yield "verdict", "error", f"The vote of {judge} {problem}."
         if vote.winner_model_id != (picked := vote_winner(vote.verdict, seats)):
             message = (
@@ -51,7 +49,7 @@ def _extended_tally_faults(panel: Panel, era: Era) -> Iterator[Fault]:
         yield "tally", "error", f"adjudicated does not fit a panel of {len(panel.votes)} votes."
 
 
-def _verdict_problem(vote: Vote, stored: Any, era: Era) -> str | None:
+def _verdict_problem(vote: Vote, era: Era) -> str | None:
     verdict, completion = vote.verdict, vote.completion
     if verdict is None:
         if vote.error is None:
@@ -65,22 +63,16 @@ def _verdict_problem(vote: Vote, stored: Any, era: Era) -> str | None:
     if completion is None:
         return "has a verdict but no raw reply"
     decisive = verdict.winner in ("MODEL_A", "MODEL_B")
-    if not era.extended_verdicts and (not decisive or "abstainReason" in stored or "decisiveDifference" in stored):
+    if not era.extended_verdicts and (
+        not decisive or is_given(verdict, "abstain_reason") or is_given(verdict, "decisive_difference")
+    ):
         return "has a label or a key that came with v0.5"
-    if era.extended_verdicts and decisive and verdict.decisive_difference is None:
+    if era.extended_verdicts and decisive and not verdict.decisive_difference:
         return "picks a winner without a decisive difference"
-    if not _is_verbatim(completion.content, stored) and _parsed(completion.content, era) != stored:
+    # Most replies are just the verdict's JSON, which has been checked already and need not be again.
+    if not is_json_of(completion.content, verdict) and _parsed(completion.content, era) != as_stored(verdict):
         return "has a verdict that its raw reply does not give"
     return None
-
-
-def _is_verbatim(reply: str, stored: Any) -> bool:
-    """Most replies are just the verdict's JSON, which has been checked already and need not be again."""
-    try:
-        value, end = _decode_start(reply)
-    except (ValueError, RecursionError):
-        return False
-    return end == len(reply) and value == stored and not isinstance(value["confidence"], bool)
 
 
 def _parsed(reply: str, era: Era) -> Any:
