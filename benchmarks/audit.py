@@ -3,15 +3,15 @@
 python -m benchmarks.audit [MATCHES ...]
 """
 
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.journals import write_workspace
 from benchmarks.measure import run_bb, run_process
 
 PLAIN_PASS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
-ROUNDS = 3
+ROUNDS = 5
 
 
 def main() -> None:
@@ -19,8 +19,7 @@ def main() -> None:
     for matches in map(int, sys.argv[1:] or ["12", "10000", "100000"]):
         with tempfile.TemporaryDirectory() as scratch:
             root = Path(scratch)
-            # In a process of its own, because a child's peak memory starts at its parent's.
-            subprocess.run([sys.executable, "-m", "benchmarks.journals", root, str(matches)], check=True)
+            write_workspace(root, matches)
             journal = root / "journals/reasoning/journal.jsonl"
             rounds = [
                 (run_process([sys.executable, "-c", PLAIN_PASS, journal], root), run_bb(root, "audit"))

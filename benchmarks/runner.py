@@ -9,9 +9,11 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.journals import write_workspace
 from benchmarks.measure import run_bb
+from bridgebench.arena.roster import load_roster
 from bridgebench.arena.schedule import schedule
-from tests.support.gateway import Gateway, Stream
+from tests.support.gateway import Gateway, Stream, listing
 
 CONCURRENCY = 16
 UNCAPPED = ("--max-cost-usd", 10_000)
@@ -62,6 +64,20 @@ def growth(gateway: Gateway) -> None:
     print(f"Peak memory: {short.megabytes:.0f} MB and {long.megabytes:.0f} MB")
 
 
+def long_journal(gateway: Gateway) -> None:
+    """The difference of two runs leaves out the audit at the start and the report at the end."""
+    gateway.script = lambda call: gateway.calls.clear() or reply_after(call, 0)
+    costs = []
+    for size in (12, 10_000):
+        with tempfile.TemporaryDirectory() as scratch:
+            workspace = write_workspace(Path(scratch), size)
+            gateway.catalogue += [listing(model.id) for model in load_roster(workspace).models]
+            start, run = (play(gateway, matches, workspace.root) for matches in (1, 1001))
+            costs.append(run.cpu_seconds - start.cpu_seconds)
+            print(f"On a journal of {size:,}: {costs[-1]:.1f} ms of CPU a match, {run.megabytes:.0f} MB")
+    print(f"  {costs[1] / costs[0]:.2f} x")
+
+
 def scheduling() -> None:
     models, tasks, started = [f"m{n}" for n in range(30)], [f"t{n}" for n in range(48)], time.perf_counter()
     count = len(list(islice(schedule("reasoning", "benchmark", models, tasks), 1000)))
@@ -69,7 +85,7 @@ def scheduling() -> None:
 
 
 def main() -> None:
-    for measure in (steady_latency, heavy_tails, growth):
+    for measure in (steady_latency, heavy_tails, growth, long_journal):
         with Gateway() as gateway:
             measure(gateway)
     scheduling()

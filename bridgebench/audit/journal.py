@@ -1,20 +1,21 @@
 """Audits one journal, from its bytes to its result."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
 from bridgebench.audit.findings import CHECKS, Findings
 from bridgebench.audit.replay import Context, Options, Replay, line_type
 from bridgebench.audit.result import JournalAudit
-from bridgebench.audit.scan import MAX_UNREADABLE, chunks_of
+from bridgebench.audit.scan import MAX_UNREADABLE, Scanned, chunks_of, scan
 from bridgebench.audit.seal import CRLF_ADVICE, check_lines, open_seal
 from bridgebench.audit.source import Segment, Source
-from bridgebench.audit.workers import Scanner
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.journal.checkpoint import Checkpoint
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.journal.merkle import Tree
 from bridgebench.journal.note import Verifier
+from bridgebench.workers import workers
 from bridgebench.workspace import Workspace
 
 FINDINGS_IN_AN_ERROR = 5
@@ -113,9 +114,10 @@ class Reading:
         """False if the audit gave up."""
         context, audit = self._context, self._audit
         module = line_type(audit.category or audit.folder.path.name)
-        with Scanner(list(chunks_of(segments, module, context.options.summaries, audit.length))) as scanner:
+        with workers() as crew:
+            lines = scan(list(chunks_of(segments, module, context.options.summaries, audit.length)), crew)
             replay = self._replay = self._replay or import_module(module).start(context)
-            if not self._play(scanner, replay, checkpoint.size if checkpoint else None):
+            if not self._play(lines, replay, checkpoint.size if checkpoint else None):
                 return False
         audit.root = self._tree.root()
         if checkpoint:
@@ -123,14 +125,14 @@ class Reading:
         replay.finish()
         return True
 
-    def _play(self, scanner: Scanner, replay: Replay, sealed_size: int | None) -> bool:
+    def _play(self, lines: Iterable[Scanned], replay: Replay, sealed_size: int | None) -> bool:
         """Play every line, or only the sealed ones."""
         audit, findings, leaderboard = self._audit, self._findings, self._context.options.leaderboard
         stated_size = leaderboard and leaderboard["journalSize"]
         if stated_size == 0:
             replay.check_leaderboard(leaderboard)
         unreadable = 0
-        for line, (offset, length, ending, leaf, facts, faults) in enumerate(scanner, audit.size + 1):
+        for line, (offset, length, ending, leaf, facts, faults) in enumerate(lines, audit.size + 1):
             if line - 1 == sealed_size:
                 break
             for fault in faults:

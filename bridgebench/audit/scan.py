@@ -1,19 +1,21 @@
 """Reads, hashes and checks stretches of lines, each on its own. This is the part that worker processes share."""
 
-import gc
-import pickle
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import import_module
+from itertools import chain
 from typing import Any, NamedTuple
 
 from bridgebench.audit.findings import Fault
 from bridgebench.audit.jsontext import BadJson
 from bridgebench.audit.source import Segment
+from bridgebench.journal.folder import MAX_LINE_BYTES
 from bridgebench.journal.merkle import leaf_hash
-from bridgebench.journal.writer import MAX_LINE_BYTES
+from bridgebench.workers import Workers
 
 CHUNK_BYTES = 2 * 1024 * 1024
+BYTES_PER_PROCESS = 16 * 1024 * 1024
+"""Less than this is scanned before a new process has started."""
 MAX_UNREADABLE = 1000
 _BUFFER_BYTES = 256 * 1024
 
@@ -43,6 +45,12 @@ def chunks_of(segments: list[Segment], replay: str, summaries: bool, skip: int) 
         for start in range(max(0, skip - base), length, CHUNK_BYTES):
             yield Chunk(str(path), base, start, min(start + CHUNK_BYTES, length), length, replay, summaries)
         base += length
+
+
+def scan(chunks: list[Chunk], crew: Workers) -> Iterator[Scanned]:
+    """Every line, in order. Other processes start at once, so call this before importing anything heavy."""
+    crew.hire(sum(chunk.end - chunk.start for chunk in chunks) // BYTES_PER_PROCESS)
+    return chain.from_iterable(crew.start((partial(scan_chunk, chunk) for chunk in chunks), in_flight=3))
 
 
 def scan_chunk(chunk: Chunk) -> list[Scanned]:
@@ -77,15 +85,3 @@ def _lines(chunk: Chunk) -> Iterator[tuple[int, bytes]]:
         while position < chunk.end and (line := file.readline(min(MAX_LINE_BYTES + 2, chunk.limit - position))):
             yield chunk.base + position, line
             position += len(line)
-
-
-def serve() -> None:
-    """Be a worker: answer each pickled chunk on stdin with its pickled lines on stdout, until stdin ends."""
-    gc.disable()  # Lines make no cycles.
-    # Buffered whatever PYTHONUNBUFFERED says, because a raw write can stop short.
-    with open(0, "rb") as requests, open(1, "wb") as answers, ThreadPoolExecutor(1) as sender:
-        while requests.peek(1):
-            answer = pickle.dumps(scan_chunk(pickle.load(requests)))
-            # An answer can be more than a pipe holds, and scanning need not wait for the reader.
-            sender.submit(answers.write, len(answer).to_bytes(8) + answer)
-            sender.submit(answers.flush)

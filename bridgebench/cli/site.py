@@ -48,11 +48,14 @@ def serve(out: str, port: int | None) -> None:
 
 
 def _build(out: str) -> Path:
-    from bridgebench.site.build import build_site
-    from bridgebench.stats.wording import counted
+    from bridgebench.site import building
 
     workspace = current_workspace()
-    built = build_site(workspace, workspace.root / Path(out).expanduser())
+    with building(workspace):
+        from bridgebench.site.build import build_site
+        from bridgebench.stats.wording import counted
+
+        built = build_site(workspace, workspace.root / Path(out).expanduser())
     for name, audit in built.audits.items():
         say(f"{name}: the audit passed ({'sealed' if audit.sealed else 'unsealed'}).")
     say(f"Built {built.out}: {counted(len(built.files), 'file')}, {len(built.changed):,} written.")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+MAX_LINE_BYTES = 16 * 1024 * 1024
+
 
 @dataclass(frozen=True)
 class JournalFolder:

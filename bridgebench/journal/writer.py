@@ -15,13 +15,11 @@ from itertools import islice
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.files.atomic import write_atomic
 from bridgebench.journal.checkpoint import Checkpoint, open_checkpoint, sign_checkpoint
-from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.folder import MAX_LINE_BYTES, JournalFolder
 from bridgebench.journal.keys import KEY_VARIABLE, find_or_make_signer, find_signer, key_path
 from bridgebench.journal.merkle import Tree, leaf_hash
 from bridgebench.journal.note import Signer, UnknownSigner
 from bridgebench.workspace import Workspace
-
-MAX_LINE_BYTES = 16 * 1024 * 1024
 
 
 class JournalWriter:

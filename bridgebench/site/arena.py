@@ -74,7 +74,7 @@ class ArenaSection:
     def write(self, writer: Writer) -> None:
         """Write every page and API file of the arena."""
         links, matches = self._links, self.audit.matches
-        writer.workers.start(list(match_jobs(writer, self.audit, self.context)))
+        writer.start(list(match_jobs(writer, self.audit, self.context)))
         about = f"{self.summary} {self.board.lead.headline}".strip()
         writer.page(links.page(), "arena/leaderboard.html", f"{self.title} leaderboard", about=about, section=self)
         writer.document(self.entry.api["leaderboard"], self.board)

@@ -14,6 +14,7 @@ from mkdocs.exceptions import MkDocsException
 
 from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.site.plugin import BridgeBenchPlugin, BuiltSite
+from bridgebench.workers import workers
 from bridgebench.workspace import BUNDLED, Workspace
 
 STARTER_CONFIG = BUNDLED / "site" / "templates" / "mkdocs.yml"
@@ -40,8 +41,8 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
     path = next(filter(Path.is_file, own), STARTER_CONFIG)
     log, messages = logging.getLogger("mkdocs"), _Messages()
     log.addHandler(messages)
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)  # A large journal's summaries hold no cycles, and would be searched again and again.
+    was_collecting = gc.isenabled()
+    gc.disable()  # A large journal's summaries hold no cycles, and would be searched again and again.
     try:
         config = _load_config(workspace, path, out)
         plugin = config.plugins.get("bridgebench")
@@ -50,7 +51,8 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
         plugin.workspace = workspace
         config.plugins.on_startup(command="build", dirty=False)
         try:
-            build(config)
+            with workers():
+                build(config)
         finally:
             config.plugins.on_shutdown()
         return plugin.built
@@ -71,7 +73,8 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
             raise InputError(f"There is no template {error.name} in site/templates/.") from None
         raise
     finally:
-        gc.set_threshold(*thresholds)
+        if was_collecting:
+            gc.enable()
         log.removeHandler(messages)
 
 

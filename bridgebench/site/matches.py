@@ -16,6 +16,7 @@ from bridgebench.audit import JournalAudit
 from bridgebench.audit.jsontext import parse_json
 from bridgebench.journal.reread import Place, reread
 from bridgebench.site.api import compact_json
+from bridgebench.site.direct import MATCH_TEMPLATE
 from bridgebench.site.links import Links
 from bridgebench.site.markdown import render_markdown
 from bridgebench.site.output import Draft
@@ -124,7 +125,7 @@ def _write_batch(batch: _Batch) -> Draft:
     for entry, line in zip(entries, reread(batch.journal, batch.lines), strict=True):
         title = f"{names[entry.a.model]} v {names[entry.b.model]}, match {entry.line}"
         values: dict[str, Any] = {"line": read_texts(line), "entry": entry, "context": context}
-        writer.page(links.match(entry.match_id), "arena/match.html", title, recipe=recipe, **values)
+        writer.page(links.match(entry.match_id), MATCH_TEMPLATE, title, recipe=recipe, **values)
     view = MatchPage(batch.page, entries)
     writer.document(api_page_path(links, batch.page), view, recipe=recipe)
     title = f"{context.title} matches {entries[0].line} to {entries[-1].line}"

@@ -24,11 +24,11 @@ from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.site import api, shell
 from bridgebench.site.content import Site, audited_sections
 from bridgebench.site.links import Links
-from bridgebench.site.output import Draft, SiteFile, drafting
+from bridgebench.site.output import SiteFile, drafting
 from bridgebench.site.section import Writer
 from bridgebench.site.templates import compiled_templates, environment, template_folders
-from bridgebench.site.workers import Workers
 from bridgebench.stats.wording import SIMULATED
+from bridgebench.workers import workers
 from bridgebench.workspace import Workspace
 
 _BLOCK = re.compile(r"<!-- bridgebench: ([a-z-]+) -->")
@@ -137,12 +137,11 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
         context = get_context(self._nav, self._files, config, base_url=shell.ROOT)
         frame = shell.Shell(self._theme.get_template("frame.html").render(context, slots=shell))
         config.site_dir = str(self._out)
-        with self._scratch, _for_mkdocs(), drafting(self._out) as draft, Workers[Draft]() as workers:
-            writer = Writer(draft, frame, self._folders, workers)
+        with self._scratch, _for_mkdocs(), drafting(self._out) as draft, workers():
+            writer = Writer(draft, frame, self._folders)
             self._site.write(writer)
             self._write_own_files(writer)
-            for branch in workers.finish():
-                draft.merge(branch)
+            writer.finish()
         audits = {section.entry.name: section.audit for section in self._site.sections}
         self.built = BuiltSite(self._out, self._site.address, audits, draft.files, draft.changed)
 

@@ -1,8 +1,9 @@
 """A section is one journal's part of the site. This is what it must offer, and what it is given to write with."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -15,7 +16,10 @@ from bridgebench.site.output import Draft
 from bridgebench.site.shell import Shell
 from bridgebench.site.templates import environment
 from bridgebench.site.views import JournalEntry, ModelResult
-from bridgebench.site.workers import Workers
+from bridgebench.workers import workers
+
+_JOBS_A_PROCESS = 2
+"""Fewer than this are done before a new process has started."""
 
 
 @dataclass
@@ -26,11 +30,21 @@ class Writer:
     shell: Shell
     folders: tuple[Path, ...]
     """Where the templates are."""
-    workers: Workers[Draft] = field(default_factory=Workers)
-    """For jobs that each fill a branch of the draft."""
     findable: list[dict[str, str]] = field(default_factory=list)
     """The entries for the search index."""
     _templates: dict[str, Template] = field(default_factory=dict, init=False)
+    _started: list[Iterator[Draft]] = field(default_factory=list, init=False)
+
+    def start(self, jobs: Sequence[Callable[[], Draft]]) -> None:
+        """Begin jobs that each fill a branch of the draft. Call it, and `finish`, within one block of `workers`."""
+        with workers() as crew:
+            crew.hire(len(jobs) // _JOBS_A_PROCESS)
+            self._started.append(crew.start(jobs))
+
+    def finish(self) -> None:
+        """Help with those jobs, and take in their branches."""
+        for branch in chain.from_iterable(self._started):
+            self.draft.merge(branch)
 
     def page(self, path: str, template: str, title: str, *, about: str = "", recipe: str = "", **values: Any) -> None:
         """Write the page at `path`, which ends in `/`. Search finds it by `title` and `about`, if that is given.

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
+from bridgebench import __version__
 from bridgebench.site import charts, phrases
+from bridgebench.site.direct import DirectEnvironment
 from bridgebench.site.markdown import render_markdown
 from bridgebench.stats import leaderboard, rtr_wording, wording
 from bridgebench.workspace import Workspace
@@ -19,13 +21,13 @@ def template_folders(workspace: Workspace) -> tuple[Path, ...]:
 
 def compiled_templates() -> FileSystemBytecodeCache:
     """Jinja's own cache, in a private temporary folder. Compiling takes longer than a small site does."""
-    return FileSystemBytecodeCache(pattern="bridgebench-%s.cache")
+    return FileSystemBytecodeCache(pattern=f"bridgebench-{__version__}-%s.cache")
 
 
 @cache
 def environment(folders: Sequence[Path]) -> Environment:
     """Templates from these folders. Every value is escaped unless it is `Markup`."""
-    templates = Environment(
+    templates = DirectEnvironment(
         loader=FileSystemLoader(folders, encoding="utf-8-sig"),
         bytecode_cache=compiled_templates(),
         autoescape=True,

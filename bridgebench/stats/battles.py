@@ -44,7 +44,10 @@ def totals(index: Indices, values: Floats | Mask, size: int = 0) -> Floats:
 
 def numbered(keys: Iterable[Key], numbers: dict[Key, int]) -> Indices:
     """Each key's number. New keys join `numbers` in the order of their first appearance."""
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+    keys = list(keys)
+    for key in dict.fromkeys(keys):
+        numbers.setdefault(key, len(numbers))
+    return np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
 
 
 def is_battle(match: "MatchSummary") -> bool:

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from statistics import median
 from typing import Any
 
-from pydantic_core import from_json, to_json
+import msgspec
 
 from bridgebench.arena.elo import INITIAL_ELO, K_FACTOR
 from bridgebench.arena.records import SpeedSide
@@ -48,8 +48,8 @@ def snapshot_chunks(audit: JournalAudit, roster: Roster | None) -> Iterator[byte
 
 def _indented(line: bytes) -> bytes:
     try:
-        text = to_json(from_json(line), indent=2)
-    except ValueError:  # A lone surrogate, which the format allows and only the slower library takes.
+        text = msgspec.json.format(line, indent=2)
+    except msgspec.DecodeError:  # A lone surrogate, which the format allows and only the slower library takes.
         text = json.dumps(json.loads(line), indent=2).encode()
     return text.replace(b"\n", b"\n    ")
 

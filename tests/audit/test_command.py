@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bridgebench.audit import audit_journal, scan, workers
+from bridgebench.audit import audit_journal, scan
 from bridgebench.audit.findings import CHECK_OF_CODE
 from tests.audit.support import ARENA
 
@@ -42,7 +42,7 @@ def test_the_manual_explains_every_code():
 def test_chunks_and_workers_do_not_change_the_result(folder, monkeypatch, executable):
     whole = audit_journal(folder)
     monkeypatch.setattr(scan, "CHUNK_BYTES", whole.spans[1][0] // 2)
-    monkeypatch.setattr(workers, "BYTES_PER_PROCESS", 1000)
+    monkeypatch.setattr(scan, "BYTES_PER_PROCESS", 1000)
     monkeypatch.setattr(sys, "executable", executable)
     assert audit_journal(folder) == whole
 
@@ -51,8 +51,8 @@ def test_workers_do_not_run_the_callers_script_again(folder, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import pathlib, sys\n"
-        "from bridgebench.audit import audit_journal, workers\n"
-        "workers.BYTES_PER_PROCESS = 1000\n"
+        "from bridgebench.audit import audit_journal, scan\n"
+        "scan.BYTES_PER_PROCESS = 1000\n"
         "print(audit_journal(pathlib.Path(sys.argv[1])).size)\n",
         encoding="utf-8",
     )
