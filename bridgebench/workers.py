@@ -22,6 +22,8 @@ from typing import IO, Any, NamedTuple, TypeVar
 Result = TypeVar("Result")
 
 MAX_PROCESSES = 8
+BYTES_PER_PROCESS = 16 * 1024 * 1024
+"""Less of a journal than this is audited before a new process has started."""
 _MOST_AHEAD = 48
 """Jobs that this process does while it waits for a slow worker. Their results have to be held in memory."""
 

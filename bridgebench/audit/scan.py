@@ -11,11 +11,9 @@ from bridgebench.audit.jsontext import BadJson
 from bridgebench.audit.source import Segment
 from bridgebench.journal.folder import MAX_LINE_BYTES
 from bridgebench.journal.merkle import leaf_hash
-from bridgebench.workers import Workers
+from bridgebench.workers import BYTES_PER_PROCESS, Workers
 
 CHUNK_BYTES = 2 * 1024 * 1024
-BYTES_PER_PROCESS = 16 * 1024 * 1024
-"""Less than this is scanned before a new process has started."""
 MAX_UNREADABLE = 1000
 _BUFFER_BYTES = 256 * 1024
 

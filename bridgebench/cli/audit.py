@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bridgebench.cli.common import category_option, current_workspace, json_option, say, say_json
+from bridgebench.cli.common import category_option, current_workspace, json_option, say, say_json, start_workers_early
 
 
 @click.command("audit")
@@ -26,14 +26,17 @@ def command(
     \b
     Example: bb audit https://example.org/ladder/
     """
+    gc.disable()  # An audit makes millions of objects and no cycles.
+    workspace = current_workspace()
+    if target in (None, "."):
+        start_workers_early(workspace.root, "bridgebench.audit.match_rules")
+
     from bridgebench.audit import report
     from bridgebench.audit.locate import audit_target
     from bridgebench.audit.replay import Options
     from bridgebench.audit.source import MAX_SEAL_BYTES, read_start
     from bridgebench.journal.note import Verifier
 
-    gc.disable()  # An audit makes millions of objects and no cycles.
-    workspace = current_workspace()
     if key and os.path.isfile(key):  # noqa: PTH113 - pathlib raises for a long key
         key = read_start(Path(key), MAX_SEAL_BYTES).decode("utf-8-sig", "replace")
     pinned = None if key is None else Verifier.parse(key)

@@ -31,6 +31,14 @@ def current_workspace() -> Workspace:
     return Workspace.open(Path(click.get_current_context().find_root().params["folder"] or "."))
 
 
+def start_workers_early(folder: Path, preload: str) -> None:
+    """If a workspace's journals are large, have this command's workers import `preload` while we import the rest."""
+    from bridgebench.workers import BYTES_PER_PROCESS, workers
+
+    size = sum(path.stat().st_size for path in folder.glob("journals/*/journal.jsonl") if path.is_file())
+    click.get_current_context().with_resource(workers()).hire(size // BYTES_PER_PROCESS, preload)
+
+
 def printable(text: str) -> str:
     """Text with its control characters spelled out."""
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bridgebench.cli.common import current_workspace, note, say
+from bridgebench.cli.common import current_workspace, note, say, start_workers_early
 
 _HOST_FILE_LIMIT = 20_000
 
@@ -30,6 +30,7 @@ def build(out: str) -> None:
     \b
     Example: bb site build --out public
     """
+    start_workers_early(current_workspace().root, "bridgebench.site.matches")
     _build(out)
 
 
@@ -48,14 +49,11 @@ def serve(out: str, port: int | None) -> None:
 
 
 def _build(out: str) -> Path:
-    from bridgebench.site import building
+    from bridgebench.site.build import build_site
+    from bridgebench.stats.wording import counted
 
     workspace = current_workspace()
-    with building(workspace):
-        from bridgebench.site.build import build_site
-        from bridgebench.stats.wording import counted
-
-        built = build_site(workspace, workspace.root / Path(out).expanduser())
+    built = build_site(workspace, workspace.root / Path(out).expanduser())
     for name, audit in built.audits.items():
         say(f"{name}: the audit passed ({'sealed' if audit.sealed else 'unsealed'}).")
     say(f"Built {built.out}: {counted(len(built.files), 'file')}, {len(built.changed):,} written.")

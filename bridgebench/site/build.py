@@ -19,6 +19,7 @@ from bridgebench.workspace import BUNDLED, Workspace
 
 STARTER_CONFIG = BUNDLED / "site" / "templates" / "mkdocs.yml"
 """For a workspace that has no mkdocs.yml. Unlike this repository's, it claims no address."""
+_TEMPLATE_MACHINERY = {"jinja2", "markupsafe", "direct.py"}
 
 
 class _Messages(logging.Handler):
@@ -66,7 +67,7 @@ def build_site(workspace: Workspace, out: Path) -> BuiltSite:
     except Exception as error:
         # Jinja adds its templates to a traceback. An error that starts in one is the template's, not ours.
         frames = traceback.extract_tb(error.__traceback__)
-        last = [frame for frame in frames if not {"jinja2", "markupsafe"} & set(Path(frame.filename).parts)][-1]
+        last = [frame for frame in frames if _TEMPLATE_MACHINERY.isdisjoint(Path(frame.filename).parts)][-1]
         if not last.filename.endswith(".py"):
             raise InputError(f"{last.filename}:{last.lineno}: {error}") from None
         if isinstance(error, TemplateNotFound):
