@@ -17,6 +17,7 @@ from bridgebench.site.output import read_manifest
 
 STOCK_CONFIG = "site_name: Stock\nplugins: []\nnav: [index.md]\ntheme: {name: material, font: false}\n"
 STOCK_PAGES = 500
+ROUNDS = 3
 
 
 def stock_build(folder: Path, journal: Path, pages: int) -> Usage:
@@ -45,12 +46,15 @@ def main() -> None:
         workspace, out = write_workspace(root, matches, models=30), root / "public"
         journal = workspace.journal_folder("reasoning") / "journal.jsonl"
         sample = min(STOCK_PAGES, matches)
-        empty = stock_build(Path(scratch) / "empty", journal, 0)
-        some = stock_build(Path(scratch) / "stock", journal, sample)
+        empty, some = (
+            min(stock_build(Path(scratch) / f"stock-{pages}-{number}", journal, pages) for number in range(ROUNDS))
+            for pages in (0, sample)
+        )
         stock = empty.seconds + (some.seconds - empty.seconds) * matches / sample
         stock_cpu = empty.cpu_seconds + (some.cpu_seconds - empty.cpu_seconds) * matches / sample
 
-        audit, full = run_bb(root, "audit"), run_bb(root, "site", "build")
+        audit = min(run_bb(root, "audit") for _ in range(ROUNDS))
+        full = min(run_bb(root, "site", "build", "--out", f"{out}{number or ''}") for number in range(ROUNDS))
         before = read_manifest(out)
         pages = {path: path.stat().st_mtime_ns for path in out.glob("reasoning/matches/match-*/index.html")}
         append_matches(workspace, 12)

@@ -1,5 +1,6 @@
 """`bb site`: build the site, and show it."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -30,6 +31,7 @@ def build(out: str) -> None:
     \b
     Example: bb site build --out public
     """
+    gc.disable()  # Or the build would end with a search of all that it made.
     start_workers_early(current_workspace().root, "bridgebench.site.matches")
     _build(out)
 
