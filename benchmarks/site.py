@@ -55,11 +55,13 @@ def main() -> None:
 
         audit = min(run_bb(root, "audit") for _ in range(ROUNDS))
         full = min(run_bb(root, "site", "build", "--out", f"{out}{number or ''}") for number in range(ROUNDS))
-        before = read_manifest(out)
         pages = {path: path.stat().st_mtime_ns for path in out.glob("reasoning/matches/match-*/index.html")}
-        append_matches(workspace, 12)
-        again = run_bb(root, "site", "build")
-        after = read_manifest(out)
+        rebuilds = []
+        for _ in range(ROUNDS):
+            before = read_manifest(out)
+            append_matches(workspace, 12)
+            rebuilds.append(run_bb(root, "site", "build"))
+        again, after = min(rebuilds), read_manifest(out)
         touched = sum(path.stat().st_mtime_ns != written for path, written in pages.items())
 
     size = sum(file.size for file in after.values())
