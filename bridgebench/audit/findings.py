@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
+from bridgebench.errors import counted
+
 Severity = Literal["error", "warning"]
 
 CHECKS = {
@@ -97,8 +99,3 @@ class Findings:
             if count > MAX_PER_CODE
         ]
         return sorted(found, key=lambda finding: (finding.line is None, finding.line or 0))
-
-
-def counted(count: int, noun: str) -> str:
-    """`1 match`, `2 matches`."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")

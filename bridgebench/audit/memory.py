@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
-from bridgebench.audit.findings import Findings, counted
+from bridgebench.audit.findings import Findings
 from bridgebench.audit.result import JournalAudit
-from bridgebench.errors import InputError
+from bridgebench.errors import InputError, counted
 from bridgebench.files.atomic import write_atomic
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.journal.parts import root_of

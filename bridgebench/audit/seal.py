@@ -1,9 +1,9 @@
 """Check 1: the lines are exactly those that the key signed."""
 
-from bridgebench.audit.findings import Findings, counted
+from bridgebench.audit.findings import Findings
 from bridgebench.audit.result import JournalAudit
 from bridgebench.audit.source import Source
-from bridgebench.errors import CheckFailed, InputError
+from bridgebench.errors import CheckFailed, InputError, counted
 from bridgebench.journal.checkpoint import Checkpoint, open_checkpoint
 from bridgebench.journal.note import Verifier
 

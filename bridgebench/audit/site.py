@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from bridgebench.audit.findings import CHECKS, Findings, counted
+from bridgebench.audit.findings import CHECKS, Findings
 from bridgebench.audit.journal import audit_source, concluded
 from bridgebench.audit.jsontext import BadJson, parse_json
 from bridgebench.audit.memory import Memory
@@ -15,7 +15,7 @@ from bridgebench.audit.replay import Options
 from bridgebench.audit.result import JournalAudit
 from bridgebench.audit.seal import open_seal
 from bridgebench.audit.source import MAX_KEPT_BYTES, MAX_SEAL_BYTES, Segment, Source, read_start
-from bridgebench.errors import CheckFailed, InputError
+from bridgebench.errors import CheckFailed, InputError, counted
 from bridgebench.journal import parts
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.workspace import ARENA_NAME, RTR

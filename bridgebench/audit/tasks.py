@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from bridgebench.arena.manifest import OwnManifest
-from bridgebench.audit.findings import counted
 from bridgebench.audit.match_rules import PlayedTask
 from bridgebench.audit.replay import Context
 from bridgebench.audit.seal import CRLF_ADVICE
 from bridgebench.audit.source import MAX_KEPT_BYTES, read_start
+from bridgebench.errors import counted
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.workspace import ARENA_NAME, Workspace
 

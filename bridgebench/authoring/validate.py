@@ -7,7 +7,7 @@ from bridgebench.arena.packcheck import CheckedFile, CheckedTask, Problem, check
 from bridgebench.arena.packfolder import PRIVATE_DIR, YAML_SUFFIXES, PackFolder, named_file
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task
-from bridgebench.errors import InputError
+from bridgebench.errors import InputError, counted
 from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.workspace import ARENA_NAME, Workspace
@@ -52,7 +52,7 @@ def _validate_pack(folder: PackFolder) -> Validation:
     }
     references = ", ".join(f"{number} {kind}" for kind, number in counts.items() if number)
     retired = f", {len(pack.arena.retired)} retired" if pack.arena and pack.arena.retired else ""
-    size = f"{len(pack.tasks)} task{'s' * (len(pack.tasks) != 1)}{retired}"
+    size = f"{counted(len(pack.tasks), 'task')}{retired}"
     return Validation(
         f"{folder.name}: {size}" + (f"; references: {references}" if references else ""),
         [*pack.problems, *pack.imbalance, *unfit],

@@ -5,6 +5,7 @@ from collections import Counter
 import click
 
 from bridgebench.cli.common import current_workspace, note, say
+from bridgebench.errors import counted
 
 
 @click.command("init")
@@ -22,7 +23,7 @@ def command() -> None:
     workspace = current_workspace()
     written = [path.relative_to(workspace.root).parts for path in init_workspace(workspace)]
     for name, files in sorted(Counter(parts[0] + "/" * (len(parts) > 1) for parts in written).items()):
-        say(f"Wrote {name}" + (f" ({files} file{'s' * (files > 1)})" if name.endswith("/") else ""))
+        say(f"Wrote {name}" + (f" ({counted(files, 'file')})" if name.endswith("/") else ""))
     if tuple(WORKFLOW.split("/")) in written:
         note(f"On GitHub, {WORKFLOW} can audit and publish each push. Its first lines say how to turn it on.")
     if written:

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bridgebench.audit.findings import counted
 from bridgebench.cli.common import note, printable
+from bridgebench.errors import counted
 from bridgebench.run.events import Event, Listener, log_line
 
 _LINES_FOR_SMALL_UNITS = 10

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bridgebench.cli.common import current_workspace, json_option, note, printable, say, say_json, say_table
-from bridgebench.errors import InputError
+from bridgebench.errors import InputError, counted
 from bridgebench.workspace import RTR
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ def _show_table(rated: _Rated) -> None:
 
     lead, groups = wording.lead_of(rated.ratings, rated.names), group_count(rated.ratings)
     how = f"clustered by {rated.clustered_by}" if rated.clustered_by else "taken as independent (see --cluster)"
-    say(f"{wording.counted(rated.battles, 'battle')} among {wording.counted(len(rated.ratings), 'model')}, {how}.")
+    say(f"{counted(rated.battles, 'battle')} among {counted(len(rated.ratings), 'model')}, {how}.")
     if rated.simulated:
         say(wording.SIMULATED)
     say(wording.one_line(f"{lead.headline} {lead.detail}"))

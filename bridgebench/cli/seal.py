@@ -3,7 +3,7 @@
 import click
 
 from bridgebench.cli.common import category_option, current_workspace, note, say
-from bridgebench.errors import InputError
+from bridgebench.errors import InputError, counted
 
 
 @click.command("seal")
@@ -17,7 +17,6 @@ def command(category: str | None) -> None:
     Example: bb seal --category reasoning
     """
     from bridgebench.audit.adopt import adopt, has_seal
-    from bridgebench.audit.findings import counted
     from bridgebench.journal.keys import KEY_VARIABLE, key_path
 
     workspace = current_workspace()

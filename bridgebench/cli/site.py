@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from bridgebench.cli.common import current_workspace, note, say, start_workers_early
+from bridgebench.errors import counted
 
 _HOST_FILE_LIMIT = 20_000
 
@@ -52,7 +53,6 @@ def serve(out: str, port: int | None) -> None:
 
 def _build(out: str) -> Path:
     from bridgebench.site.build import build_site
-    from bridgebench.stats.wording import counted
 
     workspace = current_workspace()
     built = build_site(workspace, workspace.root / Path(out).expanduser())

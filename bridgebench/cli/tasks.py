@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from bridgebench.cli.common import category_option, current_workspace, note, say
-from bridgebench.errors import CheckFailed
+from bridgebench.errors import CheckFailed, counted
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -38,7 +38,7 @@ def validate(category: str | None, files: tuple[Path, ...]) -> None:
             say(str(problem._replace(path=_shown(problem.path))))
         say(f"{'FAILED' if result.faults else 'draft' if result.unwritten else 'ok'}  {result.summary}")
     if faults := sum(len(result.faults) for result in results):
-        raise CheckFailed(f"Found {faults} fault{'s' * (faults > 1)}.")
+        raise CheckFailed(f"Found {counted(faults, 'fault')}.")
 
 
 @command.command()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bridgebench.cli.common import category_option, current_workspace, json_option, say, say_json, say_table
-from bridgebench.errors import InputError
+from bridgebench.errors import InputError, counted
 
 if TYPE_CHECKING:
     from bridgebench.arena.summary import MatchSummary
@@ -79,7 +79,7 @@ def _with_run(audits: list["JournalAudit"], wanted: str) -> tuple[Iterable["Jour
 def _show(result: "Triage") -> None:
     from bridgebench.stats import triage_tables
     from bridgebench.stats.triage import by_subject
-    from bridgebench.stats.wording import SIMULATED, counted, one_line, percent_text
+    from bridgebench.stats.wording import SIMULATED, one_line, percent_text
 
     scope = f"{counted(result.matches, 'match')} in {counted(len(result.runs), 'run')}"
     say(one_line(f"{result.category}: {scope}: {_tally(result.findings)}."))
@@ -106,7 +106,6 @@ def _show(result: "Triage") -> None:
 
 
 def _tally(findings: Sequence["Finding"]) -> str:
-    from bridgebench.stats.wording import counted
 
     nouns = {"serious": "serious finding", "warning": "warning", "note": "note"}
     counts = Counter(finding.severity for finding in findings)

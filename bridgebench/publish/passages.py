@@ -14,9 +14,8 @@ from bridgebench.arena.scrub import Scrubber
 from bridgebench.arena.summary import MatchSummary
 from bridgebench.arena.tasks import TASK_ID, Arena, Reference, Task
 from bridgebench.audit import JournalAudit
-from bridgebench.audit.findings import counted
 from bridgebench.audit.jsontext import parse_json
-from bridgebench.errors import CheckFailed
+from bridgebench.errors import CheckFailed, counted
 from bridgebench.files.atomic import write_atomic
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.workspace import Workspace

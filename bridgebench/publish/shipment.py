@@ -14,8 +14,7 @@ from bridgebench.arena.played import Played
 from bridgebench.arena.roster import load_roster
 from bridgebench.arena.tasks import Reference, Task
 from bridgebench.audit import JournalAudit, accepted
-from bridgebench.audit.findings import counted
-from bridgebench.errors import CheckFailed, InputError
+from bridgebench.errors import CheckFailed, InputError, counted
 from bridgebench.files.typed import read_yaml
 from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.journal.canonical import sha256_hex

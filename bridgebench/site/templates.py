@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from bridgebench import __version__
+from bridgebench.errors import counted
 from bridgebench.site import charts, phrases
 from bridgebench.site.direct import DirectEnvironment
 from bridgebench.site.markdown import render_markdown
@@ -40,7 +41,7 @@ def environment(folders: Sequence[Path]) -> Environment:
         "points": wording.points_text,
         "cost": wording.cost_text,
         "latency": wording.latency_text,
-        "counted": wording.counted,
+        "counted": counted,
     }
     templates.globals |= {"wording": wording, "words": leaderboard, "rtr": rtr_wording, "charts": charts}
     return templates

@@ -1,9 +1,10 @@
 """Standings as words and tables of plain text, for the terminal, Markdown and pages alike."""
 
+from bridgebench.errors import counted
 from bridgebench.stats import wording
 from bridgebench.stats.ratings import group_count
 from bridgebench.stats.standings import Record, Standing, Standings
-from bridgebench.stats.wording import NOTHING, Table, counted, record_text
+from bridgebench.stats.wording import NOTHING, Table, record_text
 
 
 def lead(standings: Standings) -> wording.Lead:

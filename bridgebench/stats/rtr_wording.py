@@ -1,9 +1,10 @@
 """One way to word RTR's results, for the terminal, leaderboard.md and the site. All of it is plain, unescaped text."""
 
+from bridgebench.errors import counted
 from bridgebench.rtr.grid import QUADRANTS
 from bridgebench.rtr.measures import NO_ANSWER, Axis
 from bridgebench.stats.rtr import Baseline, RtrBoard, RtrResult
-from bridgebench.stats.wording import NOTHING, Lead, Table, cost_text, counted, listed
+from bridgebench.stats.wording import NOTHING, Lead, Table, cost_text, listed
 
 TITLE = "Read the room"
 CREDIT = (

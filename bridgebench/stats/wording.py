@@ -77,11 +77,6 @@ def listed(names: Sequence[str]) -> str:
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 match`, `1,200 matches`."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
-
-
 def points_text(points: float | None) -> str:
     """An Elo or a rating."""
     return NOTHING if points is None else str(round(points))
