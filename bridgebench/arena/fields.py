@@ -12,12 +12,6 @@ def utf16_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def check_length(name: str, text: str, most: int, least: int = 1) -> None:
-    """Raise unless `text` has `least` to `most` UTF-16 units."""
-    if len(text) < least or (len(text) * 2 > most and utf16_length(text) > most):
-        raise ValueError(f"{name} must have {least} to {most} characters")
-
-
 def _either(usual: CoreSchema, rare: CoreSchema, message: str) -> GetPydanticSchema:
     """The usual value is checked in Rust, and only the rare one in Python."""
     schema = core_schema.union_schema(
@@ -34,7 +28,8 @@ def units(least: int, most: int | None = None) -> GetPydanticSchema:
     """Limits a text's length in UTF-16 units. Unlike pydantic's own limits, it admits lone surrogates."""
 
     def check(text: str) -> str:
-        check_length("it", text, most or 2 * len(text), least)
+        if len(text) < least or (most and utf16_length(text) > most):
+            raise ValueError
         return text
 
     return _either(
@@ -70,6 +65,7 @@ ONLY_BOOLEAN = GetPydanticSchema(
 
 Name = Annotated[str, units(1)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Timestamp = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{3}Z$")]
 Amount = Annotated[float, Field(ge=0)]
 Count = Annotated[int, whole(0)]
 Positive = Annotated[int, whole(1)]

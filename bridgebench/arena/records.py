@@ -5,14 +5,18 @@ from typing import Annotated, Literal
 from pydantic import Field, GetPydanticSchema
 from pydantic_core import core_schema
 
-from bridgebench.arena.fields import NOT_NULL, ONLY_BOOLEAN, Positive, units
-from bridgebench.arena.fields import Amount as Amount
-from bridgebench.arena.fields import Count as Count
-from bridgebench.arena.fields import Name as Name
-from bridgebench.arena.fields import Record as Record
-from bridgebench.arena.fields import Sha256 as Sha256
-from bridgebench.arena.fields import check_length as check_length
-from bridgebench.arena.fields import utf16_length as utf16_length
+from bridgebench.arena.fields import (
+    NOT_NULL,
+    ONLY_BOOLEAN,
+    Amount,
+    Count,
+    Name,
+    Positive,
+    Record,
+    Sha256,
+    Timestamp,
+    units,
+)
 
 Outcome = Literal["judged", "forfeit", "no-contest", "speed-decided"]
 Agreement = Literal["unanimous", "split", "insufficient"]
@@ -207,7 +211,7 @@ class Match(Record):
     match_id: Name
     schedule_index: Count
     seed: str
-    timestamp: Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{3}Z$")]
+    timestamp: Timestamp
     task: TaskStamp
     competitors: Competitors
     outcome: Outcome

@@ -76,7 +76,7 @@ def summarize(match: Match, line: int) -> MatchSummary:
         line,
         match.match_id,
         match.run_id,
-        int(match.schedule_index),
+        match.schedule_index,
         match.timestamp,
         task.id,
         task.version,

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from bridgebench.arena.records import utf16_length
+from bridgebench.arena.fields import utf16_length
 from bridgebench.files.typed import Settings, Typed, read_yaml
 
 PLAIN_ARENA = Path(__file__).with_name("plain-arena.yaml")

@@ -11,10 +11,10 @@ from string import Template
 
 import yaml
 
+from bridgebench.arena.fields import utf16_length
 from bridgebench.arena.folding import Folded
 from bridgebench.arena.packcheck import UNWRITTEN, CheckedFile, CheckedTask, check_task, listing
 from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
-from bridgebench.arena.records import utf16_length
 from bridgebench.arena.tasks import MAX_ARTIFACT_CHARACTERS, MAX_ARTIFACTS, PLAIN_ARENA, TASK_ID, Arena, Reference, Task
 from bridgebench.authoring import TEMPLATES
 from bridgebench.authoring.scaffold import pack_files, write_missing

@@ -101,7 +101,7 @@ class Control:
         controls = self._controls = Controls(listener=listen, stream_text=True)
         if workspace.simulated:  # Slow enough to follow, and a short run in a few rounds rather than all at once.
             controls.pace = _SIMULATED_PACE
-            controls.concurrency = min(controls.concurrency, int(plan.manifest.matches) // _SIMULATED_ROUNDS + 1)
+            controls.concurrency = min(controls.concurrency, plan.manifest.matches // _SIMULATED_ROUNDS + 1)
         self.stage.begin(plan, self._library.key(workspace, plan.manifest.category))
         self._thread = threading.Thread(target=self._play, args=(workspace, plan, order, controls, checked))
         self._thread.start()

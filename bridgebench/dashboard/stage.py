@@ -89,7 +89,7 @@ class Stage:
                 "journal": journal,
                 "seed": manifest.seed,
                 "simulated": manifest.simulated,
-                "planned": int(manifest.matches),
+                "planned": manifest.matches,
                 "committed": 0,
                 "spentUsd": 0,
                 "capUsd": plan.cap_usd,

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bridgebench.arena.fields import NOT_NULL, Amount, Count, Name, Positive, Record, Sha256
-from bridgebench.arena.manifest import Effort, run_id_of
+from bridgebench.arena.fields import NOT_NULL, Amount, Count, Name, Positive, Record, Sha256, Timestamp
+from bridgebench.arena.manifest import Effort, manifest_hash, run_id_of
 from bridgebench.journal.canonical import canonical_json, sha256_hex
 from bridgebench.rtr.grid import CALLS, Quadrant, Question
 from bridgebench.rtr.prompts import Wording
@@ -13,7 +13,6 @@ from bridgebench.rtr.prompts import Wording
 VERSION = "rtr-1"
 
 _Text = Annotated[str, Field(min_length=1)]
-_Time = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{3}Z$")]
 
 
 class Setup(Record):
@@ -54,7 +53,7 @@ class Manifest(Record):
 
     def run_id(self) -> str:
         """The name of its run."""
-        return run_id_of(sha256_hex(canonical_json(self.to_json())))
+        return run_id_of(manifest_hash(self.to_json()))
 
     def result_id(self, setup: Setup) -> str:
         """Names the result that a model's calls go to, in this run and in any other."""
@@ -97,7 +96,7 @@ class Line(Record):
     model: _Text
     question: Question
     day: Count
-    timestamp: _Time
+    timestamp: Timestamp
     calls: Annotated[list[Call], Field(min_length=CALLS, max_length=CALLS)]
 
 

@@ -150,7 +150,7 @@ class ArenaSection:
             entry = views.RunEntry(
                 id=run_id,
                 matches=len(own),
-                planned=int(manifest.matches) if manifest else None,
+                planned=manifest.matches if manifest else None,
                 first_match=own[0].timestamp,
                 last_match=own[-1].timestamp,
                 cost_usd=sum(match.cost_usd + match.failed_attempts_cost_usd for match in own),
