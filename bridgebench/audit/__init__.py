@@ -2,13 +2,15 @@
 
 1. Seal: the lines are exactly those that the key signed.                    seal.py
 2. Format: every line is strict JSON of a known era's schema.                scan.py, match_rules.py
-3. Manifests: each run's manifest has its hash, and its lines agree.         manifests.py
-4. Schedule: ids, indexes, pairings and times follow from the manifest.      arena_replay.py, pairings.py
-5. Panels: judges, seats, verdicts and tallies follow from the raw replies.  vote_rules.py, manifests.py
+3. Manifests: each run's manifest has its hash, and its lines agree.         manifests.py, runs.py
+4. Schedule: ids, indexes, pairings and times follow from the manifest.      arena_replay.py, runs.py, pairings.py
+5. Panels: judges, seats, verdicts and tallies follow from the raw replies.  vote_rules.py, runs.py
 6. Outcomes: winners, costs and reused answers follow from the responses.    match_rules.py, reuse.py
-7. Ratings: Elo follows from the outcomes.                                   arena_replay.py
+7. Ratings: Elo follows from the outcomes.                                   ratings.py
 8. Tasks: tasks and references have the hashes that were played.             tasks.py
-9. Site: parts, leaderboards and history agree with all of the above.        site.py, memory.py
+9. Site: parts, leaderboards and history agree with all of the above.        site.py, ratings.py, memory.py
+
+RTR's journal has checks 2 to 8 of its own, in rtr_lines.py and rtr_replay.py.
 """
 
 from bridgebench.audit.findings import Finding

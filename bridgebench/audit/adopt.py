@@ -12,8 +12,7 @@ from bridgebench.workspace import Workspace
 
 def has_seal(workspace: Workspace, name: str) -> bool:
     """Whether a journal has any part of a seal."""
-    folder = JournalFolder(workspace.journal_folder(name))
-    return folder.checkpoint.exists() or folder.public_key.exists()
+    return JournalFolder(workspace.journal_folder(name)).has_seal()
 
 
 def adopt(workspace: Workspace, name: str) -> JournalAudit:

@@ -4,7 +4,7 @@ from typing import Any
 
 from bridgebench.arena.manifest import Manifest, OwnManifest
 from bridgebench.arena.summary import MatchSummary
-from bridgebench.audit.manifests import BadManifest, manifest_place, read_manifest
+from bridgebench.audit.manifests import BadManifest, read_manifest
 from bridgebench.audit.match_rules import Facts, PlayedTask, read_line
 from bridgebench.audit.ratings import Ratings
 from bridgebench.audit.replay import Context
@@ -12,6 +12,7 @@ from bridgebench.audit.result import UnfinishedRun
 from bridgebench.audit.reuse import Origins
 from bridgebench.audit.runs import Run
 from bridgebench.audit.tasks import check_tasks
+from bridgebench.journal.folder import manifest_place
 
 __all__ = ["read_line", "start"]
 

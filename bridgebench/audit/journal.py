@@ -49,9 +49,7 @@ def require_ok(audit: JournalAudit) -> JournalAudit:
 def holds_journal(folder: Path) -> bool:
     """Whether a folder has any trace of a stored journal, so that a deleted one is noticed."""
     stored = JournalFolder(folder)
-    return any(path.exists() for path in (stored.lines, stored.checkpoint, stored.public_key)) or any(
-        folder.glob("runs/run-*.json")
-    )
+    return stored.lines.exists() or stored.has_seal() or any(folder.glob("runs/run-*.json"))
 
 
 def audit_journal(

@@ -13,6 +13,7 @@ from bridgebench.audit.seal import CRLF_ADVICE
 from bridgebench.audit.source import Source
 from bridgebench.errors import CheckFailed
 from bridgebench.journal.canonical import canonical_json, sha256_hex
+from bridgebench.journal.folder import manifest_place
 
 
 class BadManifest(Exception):
@@ -22,11 +23,6 @@ class BadManifest(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
-
-
-def manifest_place(run_id: str) -> str:
-    """Where a run's manifest is kept. It is only ever looked up among the files found, never opened as a path."""
-    return f"runs/{run_id}.json"
 
 
 def read_manifest(source: Source, run_id: str) -> tuple[Manifest, str]:

@@ -79,9 +79,8 @@ def read_line(line: bytes, summaries: bool) -> tuple[Facts | None, list[Fault]]:
     try:
         match = read_quickly(Match, line)
         if match.speed_metrics:
-            match = Match.model_validate(
-                parse_json(line)
-            )  # A summary keeps the metrics, so they must be the real record.
+            # A summary keeps the metrics, so they must be the real record.
+            match = Match.model_validate(parse_json(line))
     except ValidationError as error:
         return None, [("schema", "error", f"The line does not fit the format: {describe_misfit(error)}.")]
     if (era := ERAS.get(match.methodology_version)) is None:

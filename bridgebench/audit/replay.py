@@ -11,10 +11,10 @@ from bridgebench.audit.findings import Findings
 from bridgebench.audit.result import JournalAudit
 from bridgebench.audit.source import Source
 from bridgebench.journal.note import Verifier
-from bridgebench.workspace import Workspace
+from bridgebench.workspace import RTR, Workspace
 
 _ARENA = "bridgebench.audit.arena_replay"
-_OTHER_LINE_TYPES: dict[str, str] = {"rtr": "bridgebench.audit.rtr_replay"}
+_OTHER_LINE_TYPES: dict[str, str] = {RTR: "bridgebench.audit.rtr_replay"}
 """From a journal's name to its module, for the journals that are not arenas."""
 
 

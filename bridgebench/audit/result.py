@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bridgebench.audit.findings import Finding
-from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.folder import JournalFolder, reference_place, task_place
 from bridgebench.journal.reread import Place, reread
 
 if TYPE_CHECKING:
@@ -100,8 +100,8 @@ class JournalAudit:
 
     def task_file(self, public_hash: str) -> Path | None:
         """A played task's exact bytes, kept with the journal or found in the workspace."""
-        return self.files.get(f"tasks/{public_hash}.yaml")
+        return self.files.get(task_place(public_hash))
 
     def reference_file(self, private_hash: str | None) -> Path | None:
         """A played reference's exact bytes, only if it is public: open, or of a retired task."""
-        return self.files.get(f"references/{private_hash}.yaml")
+        return self.files.get(reference_place(private_hash))

@@ -13,6 +13,7 @@ from bridgebench.audit.rtr_lines import Facts, read_line
 from bridgebench.audit.seal import CRLF_ADVICE
 from bridgebench.errors import CheckFailed
 from bridgebench.journal.canonical import sha256_hex
+from bridgebench.journal.folder import manifest_place
 from bridgebench.rtr.dataset import BadDataset, Dataset, parse_dataset
 from bridgebench.rtr.entries import Entry, Sheet
 from bridgebench.rtr.records import VERSION, Manifest, dataset_place
@@ -167,7 +168,7 @@ class RtrReplay:
             listed = Counter([*(entrant.setup.model for entrant in manifest.models), *zip(manifest.questions)])
             if data == manifest.stored()[:-1] + b"\r\n":
                 code, problem = "crlf", f"had its line end converted to CRLF, {CRLF_ADVICE[:-1]}"
-            elif data != manifest.stored() or place != f"runs/{manifest.run_id()}.json":
+            elif data != manifest.stored() or place != manifest_place(manifest.run_id()):
                 code, problem = "manifest-hash", "was changed: it is not the text whose hash gives its run's id"
             elif manifest.prompt.digest() != manifest.prompt_hash:
                 problem = "holds a prompt that does not have its prompt hash"

@@ -4,10 +4,11 @@ from bridgebench.arena.eras import CLUSTERS, ERAS, REGISTRY, Era, engine_forfeit
 from bridgebench.arena.manifest import Manifest, ManifestTask, OwnManifest
 from bridgebench.arena.panel import PRIMARIES, reserves_can_decide, seat_from_pool
 from bridgebench.arena.schedule import Pairing
-from bridgebench.audit.manifests import BadManifest, manifest_place, read_manifest
+from bridgebench.audit.manifests import BadManifest, read_manifest
 from bridgebench.audit.match_rules import Facts, RunStamp
 from bridgebench.audit.pairings import Pairings, is_too_large, pairings_of, unregistered
 from bridgebench.audit.replay import Context
+from bridgebench.journal.folder import manifest_place
 
 _STAMP_NAMES = ("methodology", "run id", "manifest hash", "category", "seed", "rankedness", "use of the key bb")
 _LISTED_APART = 4

@@ -11,6 +11,7 @@ from bridgebench.audit.seal import CRLF_ADVICE
 from bridgebench.audit.source import MAX_KEPT_BYTES, read_start
 from bridgebench.errors import counted
 from bridgebench.journal.canonical import sha256_hex
+from bridgebench.journal.folder import reference_place, task_place
 from bridgebench.workspace import ARENA_NAME, Workspace
 
 
@@ -22,11 +23,11 @@ def check_tasks(context: Context, played: dict[PlayedTask, int]) -> None:
         if isinstance(manifest, OwnManifest)
         for task in manifest.tasks
     ]
-    promised = {f"tasks/{task.public_hash}.yaml" for task in own}
-    promised |= {f"references/{task.private_hash}.yaml" for task in own if task.reference == "open"}
+    promised = {task_place(task.public_hash) for task in own}
+    promised |= {reference_place(task.private_hash) for task in own if task.reference == "open"}
     first_lines: dict[str, tuple[int, str]] = {}
     for task, line in played.items():
-        for place in (f"tasks/{task.public_hash}.yaml", f"references/{task.private_hash}.yaml"):
+        for place in (task_place(task.public_hash), reference_place(task.private_hash)):
             first_lines.setdefault(place, (line, task.id))
     for place in context.source.kept:
         if not place.startswith("runs/"):
@@ -86,19 +87,19 @@ class _Pack:
     def _check_public(self, path: Path, plays: dict[PlayedTask, int]) -> None:
         data, hashes = read_start(path, MAX_KEPT_BYTES + 1), [task.public_hash for task in plays]
         if (digest := sha256_hex(data)) in hashes:
-            self._audit.files.setdefault(f"tasks/{digest}.yaml", path)
+            self._audit.files.setdefault(task_place(digest), path)
         elif line := _first_line_of_version(data, plays):
             self._findings.warn(line, "task-drift", _difference(path, data, hashes))
 
     def _check_reference(self, path: Path, plays: dict[PlayedTask, int]) -> None:
         data, hashes = read_start(path, MAX_KEPT_BYTES + 1), [task.private_hash for task in plays]
         if (digest := sha256_hex(data)) in hashes:
-            if (place := f"references/{digest}.yaml") not in self._audit.files and self._is_retired(path.stem):
+            if (place := reference_place(digest)) not in self._audit.files and self._is_retired(path.stem):
                 self._audit.files[place] = path
         elif line := _first_line_of_version(data, plays):
             if self._is_retired(path.stem):
                 self._findings.error(line, "reference-hash", _difference(path, data, hashes))
-            elif any(f"references/{digest}.yaml" in self._promised for digest in hashes):
+            elif any(reference_place(digest) in self._promised for digest in hashes):
                 self._findings.warn(line, "task-drift", _difference(path, data, hashes))
 
     def _is_retired(self, task_id: str) -> bool:

@@ -6,6 +6,21 @@ from pathlib import Path
 MAX_LINE_BYTES = 16 * 1024 * 1024
 
 
+def manifest_place(run_id: str) -> str:
+    """Where a run's manifest is within a journal's folder, stored or published. The audit knows files by place."""
+    return f"runs/{run_id}.json"
+
+
+def task_place(public_hash: str) -> str:
+    """Where a played task is within a journal's folder."""
+    return f"tasks/{public_hash}.yaml"
+
+
+def reference_place(private_hash: str | None) -> str:
+    """Where a played reference is within a journal's folder. No file has the place of None."""
+    return f"references/{private_hash}.yaml"
+
+
 @dataclass(frozen=True)
 class JournalFolder:
     """Paths within `journals/<arena>/`."""
@@ -27,14 +42,18 @@ class JournalFolder:
         """The verifier key."""
         return self.path / "key.pub"
 
+    def has_seal(self) -> bool:
+        """Whether any part of a seal is here."""
+        return self.checkpoint.exists() or self.public_key.exists()
+
     def manifest(self, run_id: str) -> Path:
         """A run's manifest. Check the id's form before it becomes a file name."""
-        return self.path / "runs" / f"{run_id}.json"
+        return self.path / manifest_place(run_id)
 
     def task(self, public_hash: str) -> Path:
         """A public task as it was played."""
-        return self.path / "tasks" / f"{public_hash}.yaml"
+        return self.path / task_place(public_hash)
 
     def reference(self, private_hash: str) -> Path:
         """A reference as the judges saw it. It is here only if it was open, or once its task is retired."""
-        return self.path / "references" / f"{private_hash}.yaml"
+        return self.path / reference_place(private_hash)

@@ -51,7 +51,7 @@ class JournalWriter:
     def adopt(cls, workspace: Workspace, name: str) -> "JournalWriter":
         """Seal, as it stands, a journal that never had a checkpoint. The caller has audited it."""
         folder = JournalFolder(workspace.journal_folder(name))
-        if folder.checkpoint.exists() or folder.public_key.exists():
+        if folder.has_seal():
             raise CheckFailed(f"{folder.path} was sealed before.", "If its checkpoint is lost, restore it.")
         signer = find_or_make_signer(workspace)
         writer = cls(workspace, name, signer, f"{signer.name}/{secrets.token_hex(8)}/{name}")
