@@ -70,16 +70,14 @@ def tally(votes: Sequence[Vote], model_a: str, model_b: str) -> Tally:
     return Tally(winner, sum(counts.values()), counts, agreement)
 
 
-def decide(
-    response_a: Response, response_b: Response, panel_winner: str | None, *, forfeits: bool = True
-) -> tuple[Outcome, str | None]:
-    """The outcome and winner of a judged arena's match. Later eras of upstream void a match instead of forfeiting."""
+def decide(response_a: Response, response_b: Response, panel_winner: str | None) -> tuple[Outcome, str | None]:
+    """The outcome and winner of a judged arena's match, by the rules that we play by."""
     survivors = [response.model_id for response in (response_a, response_b) if response.success]
-    return decide_among(survivors, panel_winner, forfeits)
+    return decide_among(survivors, panel_winner, forfeits=True)
 
 
 def decide_among(survivors: Sequence[str], panel_winner: str | None, forfeits: bool) -> tuple[Outcome, str | None]:
-    """The same, from the models that gave an answer."""
+    """The same, from the models that gave an answer. Later eras of upstream void a match instead of forfeiting."""
     if len(survivors) == 2 and panel_winner is not None:
         return "judged", panel_winner
     if len(survivors) == 1 and forfeits:

@@ -65,6 +65,15 @@ class MatchSummary(NamedTuple):
     failed_attempts_cost_usd: float
     speed: SpeedMetrics | None
 
+    @property
+    def charged_usd(self) -> float:
+        """All that the match cost, failed attempts included."""
+        return self.cost_usd + self.failed_attempts_cost_usd
+
+    def side_of(self, model: str) -> AnswerSummary:
+        """The answer of one of its two models."""
+        return self.a if self.a.model == model else self.b
+
 
 def summarize(match: Match, line: int) -> MatchSummary:
     """Summarize a match whose own fields agree with each other."""

@@ -153,7 +153,7 @@ class ArenaSection:
                 planned=manifest.matches if manifest else None,
                 first_match=own[0].timestamp,
                 last_match=own[-1].timestamp,
-                cost_usd=sum(match.cost_usd + match.failed_attempts_cost_usd for match in own),
+                cost_usd=sum(match.charged_usd for match in own),
                 page=links.run(run_id),
                 api=links.api(f"runs/{slug(run_id)}.json"),
             )

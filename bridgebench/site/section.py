@@ -109,7 +109,7 @@ def journal_entry(audit: JournalAudit, title: str, updated: str | None, api: dic
         updated=updated,
         sealed=audit.sealed,
         simulated=audit.simulated,
-        key=str(audit.verifier) if audit.verifier else None,
+        key=audit.key,
         page=links.page(),
         journal=links.journal(),
         api={topic: links.api(path) for topic, path in api.items()},

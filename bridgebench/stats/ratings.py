@@ -75,7 +75,12 @@ def rate_battles(battles: Battles, covariate: Floats | None = None) -> list[Rati
             )
         )
     played = [rating for rating in ratings if rating.wins + rating.losses + rating.ties]
-    return sorted(played, key=lambda rating: (rating.group, -rating.rating, rating.model))
+    return best_first(played)
+
+
+def best_first(ratings: Sequence[Rating]) -> list[Rating]:
+    """By group, and in each the best first."""
+    return sorted(ratings, key=lambda rating: (rating.group, -rating.rating, rating.model))
 
 
 def group_count(ratings: Sequence[Rating]) -> int:

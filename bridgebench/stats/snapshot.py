@@ -4,7 +4,7 @@ Its counts follow that format, not our standings: wins include forfeits and exhi
 """
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from statistics import median
@@ -18,7 +18,7 @@ from bridgebench.arena.roster import Roster
 from bridgebench.arena.summary import MatchSummary
 from bridgebench.audit import JournalAudit
 from bridgebench.stats.rounding import half_up
-from bridgebench.stats.standings import display_names, listed_models, official_order
+from bridgebench.stats.standings import display_names, listed_models, matches_by_model, official_order
 
 SNAPSHOT_VERSION = "0.2.0"
 _METHODOLOGY_IF_EMPTY = "arena-v0.3.0"
@@ -56,10 +56,7 @@ def _indented(line: bytes) -> bytes:
 
 def _leaderboard(audit: JournalAudit, roster: Roster | None) -> list[dict[str, Any]]:
     names = display_names(audit, roster)
-    played: dict[str, list[MatchSummary]] = defaultdict(list)
-    for match in audit.matches:
-        played[match.a.model].append(match)
-        played[match.b.model].append(match)
+    played = matches_by_model(audit.matches)
     entries = [_entry(audit, model, names[model], played[model]) for model in listed_models(audit, roster)]
     entries.sort(key=lambda entry: official_order(entry["elo"], entry["points"], entry["displayName"]))
     return [{"rank": rank} | entry for rank, entry in enumerate(entries, 1)]
@@ -80,7 +77,7 @@ def _entry(audit: JournalAudit, model: str, name: str, own: list[MatchSummary]) 
         "matches": len(decided),
         "winRate": half_up(len(won) / len(decided) * 100, 1) if decided else 0,
         "unanimousWins": sum(match.agreement == "unanimous" for match in won),
-        "totalCostUsd": half_up(sum((match.a if match.a.model == model else match.b).cost_usd for match in own), 6),
+        "totalCostUsd": half_up(sum(match.side_of(model).cost_usd for match in own), 6),
         "byCluster": {name: {"wins": clusters[name, True], "losses": clusters[name, False]} for name, _ in clusters},
     }
     if audit.category == "speed":

@@ -7,11 +7,11 @@ from statistics import fmean, median
 
 from bridgebench.arena.manifest import OwnManifest
 from bridgebench.arena.roster import Roster, load_roster
-from bridgebench.arena.summary import AnswerSummary, MatchSummary
+from bridgebench.arena.summary import MatchSummary
 from bridgebench.audit import JournalAudit
 from bridgebench.errors import InputError
 from bridgebench.stats.battles import battles_of, is_battle
-from bridgebench.stats.ratings import Rating, rate_battles
+from bridgebench.stats.ratings import Rating, best_first, rate_battles
 from bridgebench.stats.rounding import half_up
 from bridgebench.workspace import Workspace
 
@@ -86,7 +86,7 @@ class Standings:
     def ratings(self) -> list[Rating]:
         """The Bradley-Terry ratings: by group, and in each the best first."""
         rated = [standing.rating for standing in self.models if standing.rating]
-        return sorted(rated, key=lambda rating: (rating.group, -rating.rating, rating.model))
+        return best_first(rated)
 
     @property
     def frontier(self) -> list[Standing]:
@@ -125,6 +125,15 @@ def listed_models(audit: JournalAudit, roster: Roster | None) -> list[str]:
     )
 
 
+def matches_by_model(matches: Sequence[MatchSummary]) -> dict[str, list[MatchSummary]]:
+    """Each model's matches, in order. One that has not played gets an empty list."""
+    played: dict[str, list[MatchSummary]] = defaultdict(list)
+    for match in matches:
+        played[match.a.model].append(match)
+        played[match.b.model].append(match)
+    return played
+
+
 def official_order(elo: float, points: int, name: str) -> tuple[float, int, str, str]:
     """The sort key of the official rank: Elo as shown to two decimals, then points, then name."""
     return -half_up(elo, 2), -points, name.casefold(), name
@@ -135,10 +144,7 @@ def standings(audit: JournalAudit, roster: Roster | None = None) -> Standings:
     matches, names = audit.matches, display_names(audit, roster)
     decided = [match for match in matches if is_battle(match)]
     ratings = {rating.model: rating for rating in rate_battles(battles_of(decided))}
-    played: dict[str, list[MatchSummary]] = defaultdict(list)
-    for match in matches:
-        played[match.a.model].append(match)
-        played[match.b.model].append(match)
+    played = matches_by_model(matches)
     models = [
         _standing(model, names[model], audit.ratings.get(model), ratings.get(model), played[model])
         for model in listed_models(audit, roster)
@@ -155,7 +161,7 @@ def standings(audit: JournalAudit, roster: Roster | None = None) -> Standings:
         forfeits=outcomes["forfeit"],
         no_contests=outcomes["no-contest"],
         exhibitions=outcomes["exhibition"],
-        cost_usd=sum(match.cost_usd + match.failed_attempts_cost_usd for match in matches),
+        cost_usd=sum(match.charged_usd for match in matches),
         updated=matches[-1].timestamp if matches else None,
         models=_ranked(models),
         clusters=sorted({match.cluster for match in decided}),
@@ -170,7 +176,7 @@ def _kind(match: MatchSummary) -> str:
 
 def _standing(model: str, name: str, elo: float | None, rating: Rating | None, own: list[MatchSummary]) -> Standing:
     results = Counter((_kind(match), match.winner == model) for match in own)
-    sides: list[AnswerSummary] = [match.a if match.a.model == model else match.b for match in own]
+    sides = [match.side_of(model) for match in own]
     answers = [side for side in sides if side.error is None]
     clusters = Counter((match.cluster, match.winner == model) for match in own if is_battle(match))
     wins, losses = (rating.wins, rating.losses) if rating else (0, 0)
