@@ -41,6 +41,13 @@ class Workspace:
         outer = [self.root.parents[1]] if self._is_demo else []
         return [self.root, *outer, BUNDLED]
 
+    def holds_sources(self, folder: Path, *others: str) -> bool:
+        """Whether output in this resolved folder would fall among what the site is made from, or in the `others`."""
+        names = ("journals", "site", "tasks", "data", *others)
+        return any(
+            folder == source or any(folder.is_relative_to(source / name) for name in names) for source in self.sources
+        )
+
     def arena_names(self) -> list[str]:
         """The arenas that have tasks."""
         found = {pack.parent.name for source in self.sources for pack in source.glob("tasks/*/public")}

@@ -16,6 +16,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+DEMO_HINT = "Simulated runs are in a workspace of their own: add -C .bb/demo after bb."
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -37,6 +39,11 @@ def start_workers_early(folder: Path, preload: str) -> None:
 
     size = sum(path.stat().st_size for path in folder.glob("journals/*/journal.jsonl") if path.is_file())
     click.get_current_context().with_resource(workers()).hire(size // BYTES_PER_PROCESS, preload)
+
+
+def shown_path(path: Path) -> Path:
+    """A path from the current folder, if it lies within it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def printable(text: str) -> str:

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bridgebench.cli.common import category_option, current_workspace, json_option, note, say, say_json, say_table
+from bridgebench.cli.common import (
+    DEMO_HINT,
+    category_option,
+    current_workspace,
+    json_option,
+    note,
+    say,
+    say_json,
+    say_table,
+)
 from bridgebench.errors import CheckFailed, InputError
 from bridgebench.workspace import RTR, Workspace
 
@@ -70,7 +79,7 @@ def accepted_arenas(workspace: Workspace, category: str | None) -> Iterator["Jou
         if any(workspace.root.glob("results/*/journal.jsonl")):
             hint = "To use the TypeScript engine's journals, copy results/ to journals/."
         elif workspace.state_path("demo/journals").is_dir():
-            hint = "Simulated runs are in a workspace of their own: add -C .bb/demo after bb."
+            hint = DEMO_HINT
         raise InputError(f"There is no arena's journal in {workspace.root}.", hint)
     failures = []
     for name in [category] if category else names:

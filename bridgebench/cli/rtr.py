@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bridgebench.cli.common import current_workspace, json_option, note, say, say_json, say_table
+from bridgebench.cli.common import DEMO_HINT, current_workspace, json_option, note, say, say_json, say_table
 from bridgebench.cli.running import outcome, say_costs, spending_options, watched, with_resume_hint, workspace_for_run
 from bridgebench.errors import BridgeBenchError, InputError
 from bridgebench.workspace import RTR, Workspace
@@ -120,18 +120,18 @@ def rebuilt_boards(workspace: Workspace) -> list["RtrBoard"]:
 
     if RTR not in workspace.journal_names():
         has_demo = workspace.state_path(f"demo/journals/{RTR}").is_dir()
-        hint = "Simulated runs are in a workspace of their own: add -C .bb/demo after bb."
         raise InputError(
-            f"There is no RTR journal in {workspace.root}.", hint if has_demo else "Start with bb rtr run."
+            f"There is no RTR journal in {workspace.root}.", DEMO_HINT if has_demo else "Start with bb rtr run."
         )
     return _reported(accepted(workspace, RTR))
 
 
 def _reported(audit: "JournalAudit") -> list["RtrBoard"]:
+    from bridgebench.stats.report import LEADERBOARD_FILE, SNAPSHOT_FILE
     from bridgebench.stats.rtr_report import write_rtr_report
 
     boards = write_rtr_report(audit)
-    note(f"Wrote snapshot.json and leaderboard.md in {audit.folder.path}.")
+    note(f"Wrote {SNAPSHOT_FILE} and {LEADERBOARD_FILE} in {audit.folder.path}.")
     return boards
 
 

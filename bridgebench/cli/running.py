@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bridgebench.cli.common import Command, current_workspace, note, say
+from bridgebench.cli.common import Command, current_workspace, note, say, shown_path
 from bridgebench.errors import InputError, RunStopped
 from bridgebench.workspace import Workspace
 
@@ -72,7 +72,8 @@ def workspace_for_run(simulate: bool) -> Workspace:
         note("Warning: Git does not ignore .env, which holds your keys. bb init adds it to .gitignore.")
     if simulate and not workspace.simulated:
         workspace = workspace.for_simulation()
-        note(f"Simulating in {workspace.root}. Other commands reach it with: bb -C {_quoted(workspace.root)}")
+        folder = shlex.quote(str(shown_path(workspace.root)))
+        note(f"Simulating in {workspace.root}. Other commands reach it with: bb -C {folder}")
     return workspace
 
 
@@ -135,7 +136,3 @@ def with_resume_hint(stop: RunStopped, *arguments: str) -> RunStopped:
     )
     stop.hint = f"{stop.hint}\n{advice}" if stop.hint else advice
     return stop
-
-
-def _quoted(path: Path) -> str:
-    return shlex.quote(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))

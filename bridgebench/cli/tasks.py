@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bridgebench.cli.common import category_option, current_workspace, note, say
+from bridgebench.cli.common import category_option, current_workspace, note, say, shown_path
 from bridgebench.errors import CheckFailed, counted
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -35,7 +35,7 @@ def validate(category: str | None, files: tuple[Path, ...]) -> None:
     results = results or validate_packs(workspace, category)
     for result in results:
         for problem in result.faults + result.unwritten:
-            say(str(problem._replace(path=_shown(problem.path))))
+            say(str(problem._replace(path=shown_path(problem.path))))
         say(f"{'FAILED' if result.faults else 'draft' if result.unwritten else 'ok'}  {result.summary}")
     if faults := sum(len(result.faults) for result in results):
         raise CheckFailed(f"Found {counted(faults, 'fault')}.")
@@ -71,11 +71,11 @@ def new(
     folder = PackFolder(current_workspace(), category)
     draft = Draft(task_id, [_located(path) for path in files + more_files], open=is_open, **texts)
     for path in new_task(folder, draft):
-        say(f"Wrote {_shown(path)}")
+        say(f"Wrote {shown_path(path)}")
     note("The reference is open: it will be published." if is_open else "The reference is hidden: keep a backup of it.")
     (result,) = validate_packs(folder.workspace, category)
     for problem in result.faults + result.unwritten:
-        note(str(problem._replace(path=_shown(problem.path))))
+        note(str(problem._replace(path=shown_path(problem.path))))
     note(f"Next: bb tasks validate --category {category}, then bb run --category {category} --dry-run")
 
 
@@ -95,7 +95,7 @@ def retire(task_id: str, category: str | None) -> None:
     folder = arena_of(current_workspace(), task_id, category)
     done = retire_task(folder, task_id)
     for path in done.written:
-        say(f"Wrote {_shown(path)}")
+        say(f"Wrote {shown_path(path)}")
     say(f"{task_id} is retired from {folder.name}, and its reference is open.")
     if done.still_hidden:
         note(f"The reference of version {', '.join(done.still_hidden)} was another file, and stays hidden.")
@@ -104,7 +104,3 @@ def retire(task_id: str, category: str | None) -> None:
 def _located(path: Path) -> Path:
     """A relative path starts at the current folder or, if nothing is there, at the workspace."""
     return path if path.exists() else current_workspace().root / path
-
-
-def _shown(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

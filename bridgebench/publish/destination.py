@@ -17,7 +17,6 @@ Opener = Callable[[Path], Target]
 """Reaches the target, with a folder in which to keep working files."""
 
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|[^/\\]+@[^/\\]+:|.*\.git/?(#.*)?$", re.IGNORECASE)
-_SOURCES = ("journals", "site", "tasks", "data", ".bb", ".git")
 
 
 def parse_target(text: str, workspace: Workspace) -> Opener:
@@ -30,9 +29,8 @@ def parse_target(text: str, workspace: Workspace) -> Opener:
     if not text or _REMOTE.match(text):
         raise InputError("--to does not name a target that bb can publish to.", FORMS)
     folder = (workspace.root / Path(text).expanduser()).resolve()
-    for source in workspace.sources:
-        if folder == source or any(folder.is_relative_to(source / name) for name in _SOURCES):
-            raise InputError(f"{folder} holds what the site is made from.", "Publish to another folder.")
+    if workspace.holds_sources(folder, ".bb", ".git"):
+        raise InputError(f"{folder} holds what the site is made from.", "Publish to another folder.")
     if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
         raise InputError(f"{folder} cannot be a folder: a file is in its way.")
     return lambda _: FolderTarget(folder)

@@ -35,7 +35,6 @@ _BLOCK = re.compile(r"<!-- bridgebench: ([a-z-]+) -->")
 _ALIGNED_CELL = re.compile(r'<(t[hd]) style="text-align: (\w+);">')
 _SEARCH_INDEX = "search/search_index.json"
 _PAGE_ORDER = ("index.md", "method.md", "check.md", "api.md")
-_SOURCES = ("journals", "site", "tasks", "data")
 
 
 @dataclass(frozen=True)
@@ -170,9 +169,8 @@ class BridgeBenchPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-ca
 
 
 def _check_out(workspace: Workspace, out: Path) -> None:
-    for source in workspace.sources:
-        if source == out or any(out.is_relative_to(source / name) for name in _SOURCES):
-            raise InputError(f"{out} holds what the site is made from.", "Choose another folder with --out.")
+    if workspace.holds_sources(out):
+        raise InputError(f"{out} holds what the site is made from.", "Choose another folder with --out.")
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file, not a folder.")
 
