@@ -1,8 +1,11 @@
 """Writes that a crash or a full disk cannot leave half done."""
 
 import os
+import time
 from collections.abc import Iterable
 from pathlib import Path
+
+_PAUSES_FOR_READERS = (0.01, 0.03, 0.1, 0.3, 1.0) if os.name == "nt" else ()
 
 
 def write_atomic(path: Path, data: bytes | Iterable[bytes], *, sync: bool = True, mode: int = 0o666) -> None:
@@ -15,12 +18,23 @@ def write_atomic(path: Path, data: bytes | Iterable[bytes], *, sync: bool = True
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        replace_file(draft, path)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
     if sync:
         sync_folder(path.parent)
+
+
+def replace_file(draft: Path, path: Path) -> None:
+    """Rename a draft over `path`. Windows refuses while a reader, such as the dashboard, has that open."""
+    for pause in _PAUSES_FOR_READERS:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    draft.replace(path)
 
 
 def sync_folder(folder: Path) -> None:

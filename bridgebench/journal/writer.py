@@ -62,7 +62,8 @@ class JournalWriter:
         if not writer._hash_lines(None):
             # Upstream's format allows empty lines and a missing last newline; a sealed journal has neither.
             with folder.lines.open("rb") as file:
-                write_atomic(folder.lines, b"".join(line.rstrip(b"\n") + b"\n" for line in file if line.strip()))
+                tidied = b"".join(line.rstrip(b"\n") + b"\n" for line in file if line.strip())
+            write_atomic(folder.lines, tidied)  # Only now, because Windows cannot replace an open file.
             writer._hash_lines(None)
         writer._sign(writer._tree)
         writer._write_public_key()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from bridgebench.files.atomic import sync_folder
+from bridgebench.files.atomic import replace_file, sync_folder
 from bridgebench.publish.target import BLOCKED, MAX_READ_BYTES, Files, concurrently, folders_above, too_large
 
 _DRAFTS = ".bridgebench-sending"
@@ -97,7 +97,7 @@ class FolderTarget:
                 file.flush()
                 os.fsync(file.fileno())
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.replace(target)
+        replace_file(draft, target)
         if durable:
             sync_folder(target.parent)
 

@@ -1,5 +1,7 @@
 """Appending through crashes, strangers' bytes and the wrong key."""
 
+from pathlib import Path
+
 import pytest
 
 from bridgebench.errors import CheckFailed, InputError
@@ -90,3 +92,23 @@ def test_one_writer_at_a_time(workspace):
         with pytest.raises(JournalBusy), hold_journal(workspace, "arena"):
             pass
     assert not is_being_written(folder)
+
+
+def test_adopting_closes_the_journal_before_it_is_replaced_as_windows_requires(workspace, monkeypatch):
+    lines = workspace.journal_folder("arena") / "journal.jsonl"
+    lines.parent.mkdir(parents=True)
+    lines.write_bytes(b"one\n\ntwo")
+    opened, real_open, real_replace = [], Path.open, Path.replace
+
+    def tracked_open(path, *arguments, **options):
+        opened.append(real_open(path, *arguments, **options))
+        return opened[-1]
+
+    def strict_replace(draft, path):
+        assert all(file.closed for file in opened)
+        return real_replace(draft, path)
+
+    monkeypatch.setattr(Path, "open", tracked_open)
+    monkeypatch.setattr(Path, "replace", strict_replace)
+    assert JournalWriter.adopt(workspace, "arena").size == 2
+    assert lines.read_bytes() == b"one\ntwo\n"
