@@ -104,7 +104,7 @@ class FolderTarget:
     def _mode(self, path: str) -> int:
         try:
             return os.lstat(f"{self.folder}/{path}").st_mode
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return 0
 
 

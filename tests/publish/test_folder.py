@@ -315,6 +315,12 @@ def test_a_record_cannot_make_us_delete_what_is_not_ours(maintainer, www, tmp_pa
     assert "damaged" in refused(maintainer, www)
 
 
+def test_a_file_where_a_folder_must_go_is_refused_like_any_other_of_theirs(maintainer, tmp_path):
+    (tmp_path / "www").mkdir()
+    (tmp_path / "www/journals").write_bytes(b"theirs")
+    assert "did not write" in refused(maintainer, tmp_path / "www")
+
+
 def test_nothing_is_written_through_a_link(maintainer, tmp_path):
     (tmp_path / "outside").mkdir(), (tmp_path / "www").mkdir()
     (tmp_path / "www/assets").symlink_to(tmp_path / "outside")
