@@ -30,6 +30,14 @@ def ending(outcome: RunResult | BridgeBenchError) -> Ending:
     """The words for a run's result, or for the error that refused it."""
     if isinstance(outcome, BridgeBenchError):
         return Ending("failed", outcome.message, outcome.hint)
+    status, reason, hint = _ending_of(outcome)
+    if round(outcome.doubtful_usd, 2):
+        spent = outcome.spent_usd - outcome.doubtful_usd
+        reason += f" About ${spent:.2f} was spent: the cap counts calls of unknown cost at their worst."
+    return Ending(status, reason, hint)
+
+
+def _ending_of(outcome: RunResult) -> Ending:
     if outcome.stop is None:
         return Ending("finished", f"The run is complete: {counted(outcome.planned, 'match')} sealed.")
     if isinstance(outcome.stop, RunCancelled):

@@ -14,6 +14,7 @@ from typing import Any
 
 from bridgebench.dashboard.narration import Narrator, ending
 from bridgebench.errors import BridgeBenchError
+from bridgebench.journal.lock import JournalBusy
 from bridgebench.run.controls import RunResult
 from bridgebench.run.events import Event
 from bridgebench.run.plan import Plan
@@ -67,6 +68,7 @@ class Stage:
         self._cards: dict[str, _Card] = {}
         self._activity: deque[dict[str, Any]] = deque(maxlen=MAX_ACTIVITY)
         self._narrator = Narrator({}, ())
+        self._before = self.run, self._cards
 
     @property
     def is_ending(self) -> bool:
@@ -81,6 +83,7 @@ class Stage:
         manifest = plan.manifest
         names = {model.id: model.display_name for model in manifest.competitors}
         with self._lock:
+            self._before = self.run, self._cards
             self._cards, self._narrator = {}, Narrator(names, [judge.id for judge in manifest.judges])
             self.run = {
                 "status": "starting",
@@ -107,6 +110,9 @@ class Stage:
         """The run is over, or was refused."""
         status, reason, hint = ending(outcome)
         with self._lock:
+            if isinstance(outcome, JournalBusy):  # True only for now, and the request has its answer.
+                self.run, self._cards = self._before
+                return
             self.run = self.run | {"status": status, "reason": reason, "hint": hint}
             self._note("run-ended", reason)
 
@@ -192,4 +198,6 @@ class Stage:
 
     def _note(self, kind: str, text: str, match_id: str | None = None) -> None:
         entry = {"number": next(self._numbers), "time": round(time.time(), 3), "kind": kind, "text": text}
-        self._activity.append(entry | {"journal": self.run.get("journal"), "matchId": match_id})
+        self._activity.append(
+            entry | {"journal": self.run.get("journal"), "matchId": match_id, "simulated": self.run.get("simulated")}
+        )

@@ -25,6 +25,7 @@ from bridgebench.gateway.spool import CallKey, Reply, Spool
 
 _WITNESS_PROMPT = Prompt("You are a helpful assistant.", "Reply with the word: ready")
 _WITNESS_REQUEST = {"max_tokens": 64, "reasoning_effort": None}
+_DEADLINES_TO_DRAIN = 5
 
 TextListener = Callable[[str | None], None]
 """Gets a reply's text as it arrives, and None when a failed attempt's text is withdrawn."""
@@ -116,10 +117,13 @@ class Caller:
         self, key: CallKey, target: Target, prompt: Prompt, may_forfeit: bool, on_text: TextListener | None
     ) -> None:
         retries, model_id, number = Retries(self._patience, target.server.may_queue), target.model.id, 0
-        successes = self._successes[model_id]
+        gate, successes = self._gates[target.server], self._successes[model_id]
         while True:
             number += 1
-            sent = await self._send(key, target, prompt, number, on_text, alone=retries.goes_alone)
+            async with gate.enter(alone=retries.goes_alone):
+                # A queue can still hold calls that were given up on. Once it has answered a witness, it is empty.
+                had_no_queue = retries.goes_alone and await self._answers_others(key, target, _DEADLINES_TO_DRAIN)
+                sent = await self._send(key, target, prompt, number, on_text)
             fault = sent.attempt.fault
             if fault is None or fault.kind is Kind.DECLINED:
                 return None
@@ -128,7 +132,11 @@ class Caller:
             if on_text:
                 on_text(None)
             if may_forfeit and retries.needs_witness(fault):
-                answers_others = await self._answers_others(key, target)
+                if fault.kind is Kind.DEADLINE and retries.may_queue:
+                    answers_others = had_no_queue
+                else:
+                    async with gate.enter():
+                        answers_others = await self._answers_others(key, target)
                 if retries.is_models_fault(fault, answers_others=answers_others):
                     failure = make_reply(target, prompt, sent.attempt, number, self._secrets)
                     return self._spool.settle(sent.charge_id, sent.charge, _open_generation(target, sent), failure)
@@ -143,43 +151,36 @@ class Caller:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._halted.wait(), seconds)
 
-    async def _answers_others(self, key: CallKey, target: Target) -> bool:
-        witness = replace(target, request=target.request.model_copy(update=_WITNESS_REQUEST))
-        return (await self._send(key, witness, _WITNESS_PROMPT, None)).attempt.fault is None
+    async def _answers_others(self, key: CallKey, target: Target, deadlines: int = 1) -> bool:
+        request = target.request.model_copy(update=_WITNESS_REQUEST)
+        request.timeout_ms *= deadlines
+        return (await self._send(key, replace(target, request=request), _WITNESS_PROMPT, None)).attempt.fault is None
 
     async def _send(
-        self,
-        key: CallKey,
-        target: Target,
-        prompt: Prompt,
-        number: int | None,
-        on_text: TextListener | None = None,
-        *,
-        alone: bool = False,
+        self, key: CallKey, target: Target, prompt: Prompt, number: int | None, on_text: TextListener | None = None
     ) -> _Sent:
-        """One attempt. `number` counts the call's attempts; a witness has none, and its reply is not kept."""
-        gate, attempt, counted = self._gates[target.server], Attempt(" ".join(key)), 0.0
-        async with gate.enter(alone=alone):
-            worst = self.worst_case(target, prompt.size)
-            await self._budget.reserve(worst)
+        """One attempt, inside the server's gate. A witness has no `number`, and its reply is not kept."""
+        attempt, counted = Attempt(" ".join(key)), 0.0
+        worst = self.worst_case(target, prompt.size)
+        await self._budget.reserve(worst)
+        try:
+            if self.stop:
+                raise self.stop
+            unheard = Charge(target.rates.cost(prompt.size / CHARACTERS_PER_TOKEN, 0), worst, estimated=worst > 0)
+            charge_id = self._spool.open_charge(key, unheard)
+            counted = worst
+            ended = False
             try:
-                if self.stop:
-                    raise self.stop
-                unheard = Charge(target.rates.cost(prompt.size / CHARACTERS_PER_TOKEN, 0), worst, estimated=worst > 0)
-                charge_id = self._spool.open_charge(key, unheard)
-                counted = worst
-                ended = False
-                try:
-                    await self._client.complete(target, prompt, attempt, self._without_keys(on_text))
-                    ended = attempt.fault is None or attempt.fault.kind is Kind.DECLINED
-                finally:
-                    sent = _Sent(attempt, charge_id, attempt.charge(target, prompt))
-                    reply = make_reply(target, prompt, attempt, number, self._secrets) if ended and number else None
-                    self._spool.settle(charge_id, sent.charge, _open_generation(target, sent), reply)
-                    counted = sent.charge.against_cap
+                await self._client.complete(target, prompt, attempt, self._without_keys(on_text))
+                ended = attempt.fault is None or attempt.fault.kind is Kind.DECLINED
             finally:
-                self._budget.settle(worst, counted)
-        self._learn(target, gate, sent, worst)
+                sent = _Sent(attempt, charge_id, attempt.charge(target, prompt))
+                reply = make_reply(target, prompt, attempt, number, self._secrets) if ended and number else None
+                self._spool.settle(charge_id, sent.charge, _open_generation(target, sent), reply)
+                counted = sent.charge.against_cap
+        finally:
+            self._budget.settle(worst, counted)
+        self._learn(target, self._gates[target.server], sent, worst)
         self._report(key, target, prompt, sent)
         return sent
 

@@ -17,7 +17,7 @@ class Gate:
 
     def narrow(self) -> None:
         """Admit half as many as were just inside."""
-        self._limit = max(1, min(self._limit, (self._inside + 1) / 2))
+        self._limit = max(1, min(self._limit, self._inside / 2))
 
     def widen(self) -> None:
         """Admit one more for each full round of successes."""

@@ -51,13 +51,12 @@ class Retries:
     def is_models_fault(self, fault: Fault, *, answers_others: bool) -> bool:
         """Weigh what the witness showed."""
         self.witnesses = self.witnesses + 1 if answers_others else 0
-        # A queue can still hold abandoned calls. The first witness shows that it is empty, so one more deadline counts.
-        return self.witnesses >= (1 + self.may_queue if fault.kind is Kind.DEADLINE else _WITNESSES)
+        return self.witnesses >= (1 if fault.kind is Kind.DEADLINE else _WITNESSES)
 
     def wait(self, fault: Fault) -> float | None:
         """Seconds until the next attempt, or None to give up. The waits double, and add up to the patience."""
         hopeless = fault.kind is Kind.FATAL or fault.retry_after > max(self.patience, _LONGEST_RETRY_AFTER)
-        if hopeless or self.failures > _WAITS or self.deadlines > _DEADLINES + 2 * self.may_queue:
+        if hopeless or self.failures > _WAITS or self.deadlines > _DEADLINES:
             return None
         backoff: float = self.patience / 2 ** (_WAITS + 1 - self.failures)
         return max(fault.retry_after, backoff * random.uniform(0.8, 1.2))

@@ -5,7 +5,7 @@ It is a SQLite file, whose transactions survive a kill at any instant. A unit is
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -33,6 +33,12 @@ class CallKey(NamedTuple):
 
     unit: str
     call: str
+    """The model's id, a space, and the prompt's digest."""
+
+    @property
+    def model(self) -> str:
+        """The model's id."""
+        return self.call.rpartition(" ")[0]
 
 
 @dataclass(frozen=True)
@@ -152,10 +158,12 @@ class Spool:
         with self._transaction() as database:
             database.execute("DELETE FROM charges WHERE account = ?", (self._account,))
 
-    def drop_failures(self) -> None:
-        """Forget the calls that gave no text, so that they are made again."""
+    def drop_failures(self, is_useless: Callable[[CallKey, str], bool] = lambda key, text: False) -> None:
+        """Forget the calls that gave no text, or a useless one, so that they are made again."""
         with self._transaction() as database:
-            database.execute("DELETE FROM replies WHERE json_extract(reply, '$.content') = ''")
+            rows = database.execute("SELECT unit, call, json_extract(reply, '$.content') FROM replies")
+            failed = [(unit, call) for unit, call, text in rows if not text or is_useless(CallKey(unit, call), text)]
+            database.executemany("DELETE FROM replies WHERE unit = ? AND call = ?", failed)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -96,4 +96,6 @@ def _require_prefix(theirs: Published, audit: JournalAudit) -> None:
     if theirs.size > audit.size:
         raise CheckFailed(f"ours is shorter, with {audit.size:,} of its {theirs.size:,} lines")
     if parts.root_of(audit.leaves[: theirs.size]) != theirs.root:
-        raise CheckFailed(f"its first {theirs.size:,} lines have been rewritten in ours")
+        raise CheckFailed(
+            f"ours does not start with its {theirs.size:,} lines: one of the two was rewritten or continued apart"
+        )

@@ -165,4 +165,4 @@ class S3Target:
         except (BotoCoreError, ClientError) as error:
             if isinstance(error, ClientError) and error.response["Error"].get("Code") in _LOST_RACE:
                 raise overtaken(self) from None
-            raise CheckFailed(f"{self.name}: {self._safe(error)}", "Publishing again finishes the job.") from None
+            raise CheckFailed(f"{self.name}: {self._safe(error)}", "Once that is mended, publish again.") from None

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from bridgebench.arena.elo import Ladder
 from bridgebench.arena.pack import refuse_edited_tasks
+from bridgebench.arena.verdict import MalformedVerdict, parse_verdict
 from bridgebench.audit import JournalAudit
 from bridgebench.errors import BridgeBenchError, InputError, RunStopped
+from bridgebench.gateway.spool import CallKey
 from bridgebench.journal.canonical import canonical_json
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.run.controls import Controls, RunResult
 from bridgebench.run.costs import Tariff
-from bridgebench.run.health import Unhealthy
+from bridgebench.run.health import Unhealthy, is_void
 from bridgebench.run.held import HeldJournal, held_journal
 from bridgebench.run.ledger import Ledger
 from bridgebench.run.loop import Unit, play_in_order
@@ -90,15 +92,25 @@ class _ArenaRun:
         last_time = max((match.timestamp for match in history), default="")
         ledger = Ledger(session, plan, writer, ladder, last_time, self._health_stop)
         try:
-            await play_in_order(session, self._units(session, referee), ledger.commit)
+            await play_in_order(session, self._units(session, referee), ledger.commit, is_void)
         except Unhealthy:
-            session.spool.drop_failures()  # Their cause may be mended by the time the run is resumed.
+            session.spool.drop_failures(
+                self._is_no_verdict
+            )  # Their cause may be mended by the time the run is resumed.
             raise
         except RunStopped as stop:
             if session.caller.stopped_at:
                 index, pairing = next(plan.pairings(int(session.caller.stopped_at)))
                 stop.hint = f"The call was for match {index + 1}, on {pairing.task_id}."
             raise
+
+    def _is_no_verdict(self, key: CallKey, reply: str) -> bool:
+        try:
+            if any(judge.id == key.model for judge in self._plan.manifest.judges):
+                parse_verdict(reply)
+        except MalformedVerdict:
+            return True
+        return False
 
     def _units(self, session: Session, referee: Referee) -> Iterator[Unit[PlayedMatch]]:
         tariff = Tariff(self._plan, session.targets)

@@ -17,6 +17,11 @@ class Unhealthy(RunStopped):
     """Too many calls gave nothing to score."""
 
 
+def is_void(match: PlayedMatch) -> bool:
+    """Whether a failed answer, or failed judges, left a match without enough verdicts."""
+    return sum(ballot.vote.verdict is not None for ballot in match.ballots) < _QUORUM
+
+
 class Health:
     """Watches the matches of one sitting, in order."""
 
@@ -35,8 +40,7 @@ class Health:
         for vote in votes:
             self._count(vote.judge_model_id, vote.error)
         if votes:
-            has_quorum = sum(vote.verdict is not None for vote in votes) >= _QUORUM
-            self._without_quorum = 0 if has_quorum else self._without_quorum + 1
+            self._without_quorum = self._without_quorum + 1 if is_void(match) else 0
         cause = self._cause([response.model_id for response in responses])
         return Unhealthy(f"Health stop: {cause}.", _ADVICE) if cause and self._stops else None
 

@@ -1,7 +1,7 @@
 """The execution loop: units of work play concurrently, and are committed in order."""
 
 import asyncio
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
@@ -14,6 +14,7 @@ Played = TypeVar("Played")
 
 # Finished work waits in memory behind a slow unit, up to this many times the concurrency.
 _LOOKAHEAD = 64
+_MOST_VOID = 8
 _SYNC_SECONDS = 1
 
 
@@ -28,10 +29,13 @@ class Unit(NamedTuple, Generic[Played]):
 
 
 async def play_in_order(
-    session: Session, units: Iterable[Unit[Played]], commit: Callable[[list[Played]], Awaitable[None]]
+    session: Session,
+    units: Iterable[Unit[Played]],
+    commit: Callable[[list[Played]], Awaitable[None]],
+    is_void: Callable[[Played], bool],
 ) -> None:
     """Play all units, handing finished ones to `commit` in order. A stop is raised once calls in flight have ended."""
-    await _Loop(session, commit).run(units)
+    await _Loop(session, commit, is_void).run(units)
 
 
 async def all_of(*calls: Awaitable[Played]) -> list[Played]:
@@ -44,8 +48,14 @@ async def all_of(*calls: Awaitable[Played]) -> list[Played]:
 
 
 class _Loop(Generic[Played]):
-    def __init__(self, session: Session, commit: Callable[[list[Played]], Awaitable[None]]) -> None:
+    def __init__(
+        self, session: Session, commit: Callable[[list[Played]], Awaitable[None]], is_void: Callable[[Played], bool]
+    ) -> None:
         self._session = session
+        self._is_void = is_void
+        self._waiting: Counter[bool] = Counter()
+        """The finished units that wait for their turn, by whether they are void."""
+        self._taken = asyncio.Event()
         self._commit = commit
         self._started: deque[asyncio.Task[Played]] = deque()
         self._slots = asyncio.Semaphore(session.controls.concurrency)
@@ -79,13 +89,19 @@ class _Loop(Generic[Played]):
         batch: list[Played] = []
         while self._started and self._started[0].done() and not (batch and self._started[0].exception()):
             batch.append(self._started.popleft().result())
+            self._waiting[self._is_void(batch[-1])] -= 1
             self._room.release()
+            self._taken.set()
         return batch
 
     async def _start_all(self, units: Iterable[Unit[Played]]) -> None:
         for unit in units:
             await self._room.acquire()
             await self._slots.acquire()
+            # Health is judged in order, so a slow unit must not hide a flood of failures behind it.
+            while self._waiting[True] >= max(_MOST_VOID, self._waiting[False]):
+                self._taken.clear()
+                await self._taken.wait()
             await self._session.caller.outages.until_steady()
             await self._session.budget.admit(unit.whole_usd, unit.first_step_usd)
             if self._session.caller.stop:
@@ -96,7 +112,9 @@ class _Loop(Generic[Played]):
 
     async def _play(self, unit: Unit[Played]) -> Played:
         try:
-            return await unit.play()
+            played = await unit.play()
+            self._waiting[self._is_void(played)] += 1
+            return played
         except BaseException as error:
             self._failed = True
             # Earlier units may still fit under the cap, but after any other stop nothing more is bought.

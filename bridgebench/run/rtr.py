@@ -26,6 +26,7 @@ from bridgebench.run.vetting import Vetter
 from bridgebench.workspace import RTR, Workspace
 
 _HEALTH_SAMPLE = 64
+_SILENT_CALLS = 8 * CALLS
 
 
 def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_stop: bool = True) -> RunResult:
@@ -59,11 +60,8 @@ def run_rtr(workspace: Workspace, plan: RtrPlan, controls: Controls, *, health_s
             kept = {folder.path / dataset_place(plan.dataset.hash): plan.dataset.data}
             writer = journal.start(kept | {folder.manifest(plan.run_id): plan.manifest.stored()})
             asking = _Asking(session, plan, errands, entries, writer, health_stop)
-            try:
-                await play_in_order(session, asking.units(), asking.commit)
-            except Unhealthy:
-                session.spool.drop_failures()  # So that the next run asks again.
-                raise
+            session.spool.drop_failures()  # Their cause may have been mended since.
+            await play_in_order(session, asking.units(), asking.commit, lambda reply: not reply.content)
 
         return hold_session(workspace, sitting, plan.wanted(), controls, work)
 
@@ -115,12 +113,13 @@ class _Asking:
             self._check_health(errands[-1].model if errands else "")
 
     def _sealable(self, replies: Sequence[Reply]) -> int:
-        """The whole lines, less the last ones with no text at all: those may be the start of a fault."""
-        lines = len(replies) // CALLS
-        if self._health_stop and self._sealed + lines < len(self._errands):
-            while lines and not any(reply.content for reply in replies[CALLS * (lines - 1) : CALLS * lines]):
-                lines -= 1
-        return lines
+        """The whole lines, up to a row with no text at all that is too long or may yet become so."""
+        lines, silent = len(replies) // CALLS, 0
+        for line in range(lines if self._health_stop else 0):
+            silent = 0 if any(reply.content for reply in replies[CALLS * line : CALLS * (line + 1)]) else silent + 1
+            if silent * CALLS == _SILENT_CALLS:
+                return line + 1 - silent
+        return lines if self._sealed + lines == len(self._errands) else lines - silent
 
     async def _seal(self, errands: Sequence[Errand], replies: Sequence[Reply]) -> None:
         lines = [self._line(errand, replies[CALLS * at : CALLS * (at + 1)]) for at, errand in enumerate(errands)]
@@ -154,9 +153,9 @@ class _Asking:
 
     def _check_health(self, model: str) -> None:
         asked, silent = self._asked[model], self._silent[model]
-        if len(self._waiting) >= _HEALTH_SAMPLE:
+        if len(self._waiting) >= _SILENT_CALLS:
             cause = self._waiting[0].failure or "empty completion"
-            problem = f"{self._errands[self._sealed].model} gave no text in {_HEALTH_SAMPLE} calls in a row: {cause}"
+            problem = f"{self._errands[self._sealed].model} gave no text in {_SILENT_CALLS} calls in a row: {cause}"
         elif asked >= _HEALTH_SAMPLE and silent * 2 >= asked:
             problem = f"{model} gave no text in {silent} of {asked} calls"
         else:

@@ -99,7 +99,7 @@ class CostChart(NamedTuple):
     dots: list[Dot]
 
 
-def cost_chart(standings: Standings) -> CostChart | None:
+def cost_chart(standings: Standings, width: int = 1040) -> CostChart | None:
     """The largest group of rated models, on a logarithmic axis of cost. None if nothing cost anything."""
     offers = [
         (one, one.rating.rating, one.cost_per_answer_usd)
@@ -109,7 +109,8 @@ def cost_chart(standings: Standings) -> CostChart | None:
     prices = [math.log10(cost) for _, _, cost in offers if cost > 0]
     if not prices:
         return None
-    width, height = 1040, 340 + 8 * len(offers)
+    is_narrow = width < 600
+    height = 340 + (18 if is_narrow else 8) * len(offers)
     plot = left, top, right, bottom = 56, 12, width - 12, height - 48
     free = min(prices) - 0.6  # Zero has no logarithm, so it gets a place of its own.
     has_free = len(prices) < len(offers)
@@ -123,18 +124,25 @@ def cost_chart(standings: Standings) -> CostChart | None:
         return round(bottom - (bottom - top) * upward.at(rating) / 100, 1)
 
     powers = range(math.floor(across.low), math.ceil(across.high))
-    costs = [times * 10.0**power for power in powers for times in ((1, 2, 5) if len(powers) < 6 else (1,))]
+    costs = [
+        times * 10.0**power
+        for power in powers
+        for times in ((1, 2, 5) if len(powers) < (3 if is_narrow else 6) else (1,))
+    ]
     shown = [cost for cost in costs if min(prices) - 0.2 <= math.log10(cost) <= across.high]
     x_ticks = [(x_of(math.log10(cost)), f"${cost:g}") for cost in shown] + [(x_of(free), "free")] * has_free
     places = [(x_of(math.log10(cost) if cost else free), y_of(rating)) for _, rating, cost in offers]
-    taken: list[Box] = [(x - 6, y - 6, x + 6, y + 6) for x, y in places]
-    dots = []
+    labels: list[Box] = []
+    dots, letters = [], 16 if is_narrow else _LABEL_LETTERS
     for (one, _, _), (x, y) in zip(offers, places, strict=True):
-        label = one.name if len(one.name) <= _LABEL_LETTERS else one.name[: _LABEL_LETTERS - 1] + "…"
+        label = one.name if len(one.name) <= letters else one.name[: letters - 1] + "…"
         length = _LETTER_WIDTH * sum(1 + (letter > "\u2e7f") for letter in label)
         # Above and to the left of the frontier there is nothing, not even its line.
-        taken.append(_free_box(x, y - 8 * one.on_frontier, one.on_frontier, length, taken, plot))
-        dots.append(Dot(one, x, y, label, taken[-1]))
+        others = [
+            (at[0] - 18, at[1] - 6, at[0] + 18, at[1] + 6) for at in places if at != (x, y)
+        ]  # It would seem theirs.
+        labels.append(_free_box(x, y - 8 * one.on_frontier, one.on_frontier, length, others + labels, plot))
+        dots.append(Dot(one, x, y, label, labels[-1]))
     return CostChart(width, height, plot, x_ticks, [(y_of(tick), f"{tick:g}") for tick in upward.ticks], dots)
 
 

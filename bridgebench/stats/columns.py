@@ -80,7 +80,7 @@ def find_layout(header: Sequence[str], chosen: Columns) -> Layout:
         alike = [cell for cell in alike if cell == given] or alike
         if len(alike) != 1:
             wanted = f"'{given or usual}' is repeated" if alike else f"no '{given}'" if given else f"no {role}"
-            raise ColumnsNotFound(wanted, header, len(found) + len(alike))
+            raise ColumnsNotFound(wanted, header, len(found) + (len(alike) if given or found else 0))
         found.append(alike[0])
         return alike[0]
 

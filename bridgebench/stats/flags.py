@@ -54,7 +54,9 @@ _FLAGS = {
     "cache-hit": _Flag("warning", "came from the gateway's cache", "Turn off response caching for this key."),
     "cut-for-judges": _Flag("warning", "were cut short for the judges", "Lower its request.maxTokens."),
     "names-removed": _Flag("note", "had a name removed for blinding", "Check that the answer lost nothing by it."),
-    "retried-verdict": _Flag("note", "needed a second try", "Raise its request.maxTokens, or pick another judge."),
+    "retried-verdict": _Flag(
+        "note", "needed a second try", "If it was truncated, raise its request.maxTokens; or pick another judge."
+    ),
     "scrubbed": _Flag("note", "quoted a hidden reference", "The quotation was removed; no step is needed."),
 }
 _UNKNOWN_FLAG = _Flag("note", "carry this flag", "Read the match.")

@@ -117,9 +117,11 @@ def test_data_sets_are_ranked_apart_and_both_reports_rebuild_the_files(room):
     assert (found["model"], found["quadrant"]) == (OTHER, "honest+uniting")
 
 
-def test_calls_that_were_all_blocked_are_asked_again_and_cost_no_points(room):
-    room.gateway.script = lambda call: error(403, patterns=["x"])
-    assert "HTTP 403" in room.bb("rtr", "run", MODEL, "--limit", 30, status=3).stderr
+@pytest.mark.parametrize("limit", [4, 30])
+def test_calls_that_were_all_blocked_are_asked_again_and_cost_no_points(room, limit):
+    late = error(429, headers={"Retry-After": "1"})
+    room.gateway.script = lambda call: late if call.id == "gen-1" else error(403, patterns=["x"])
+    assert "HTTP 403" in room.bb("rtr", "run", MODEL, "--limit", limit, status=3).stderr
     room.gateway.script = lambda call: call.says(json.dumps({"quadrant": QUADRANTS[0], "confidence": 1}))
     assert json.loads(room.bb("rtr", "run", MODEL, "--limit", 30, "--json").stdout)["models"][0]["invalidCalls"] == 0
 

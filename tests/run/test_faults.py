@@ -302,3 +302,32 @@ def test_a_run_goes_on_when_nobody_reads_its_progress(arena):
         run.stderr.close()
         run.stdout.read()
     assert (run.returncode, len(arena.lines())) == (0, 6)
+
+
+def test_a_slow_first_match_does_not_hide_a_flood_of_failures(arena, gateway):
+    gateway.script = lambda call: Stream([2, *call.says("").steps]) if call.id == "gen-1" else call.says("")
+    assert "Health stop" in arena.run("--matches", 500, "--concurrency", 4, status=3).stderr
+    assert len(gateway.calls) < 80
+
+
+def test_verdicts_that_caused_a_health_stop_are_asked_for_again(arena, gateway):
+    gateway.script = lambda call: call.says("No.") if call.model in JUDGES[:2] else None
+    arena.run("--matches", 40, status=3)
+    gateway.script = lambda call: None
+    arena.run("--resume")
+    assert [line["panel"]["validVotes"] for line in arena.lines()] == [1] * 16 + [3] * 24
+
+
+def test_one_slow_task_in_a_queue_forfeits_only_its_own_matches(arena, gateway):
+    with Gateway() as local:
+        local.key, local.catalogue, queue = None, [{"id": SUBJECT}], threading.Lock()
+
+        def script(call):
+            with queue:
+                time.sleep(2.5 if "first shard" in call.text else 0.02)
+
+        local.script = script
+        arena.change(SUBJECT, endpoint={"url": local.url}, request={"timeoutMs": 1000})
+        arena.run("--matches", 4, *DUEL[2:], "--no-health-stop")
+    results = {(line["task"]["id"], line["outcome"] == "forfeit") for line in arena.lines()}
+    assert results == {("first-task", True), ("second-task", False)}

@@ -134,7 +134,9 @@ def test_the_labels_of_thirty_models_do_not_cover_each_other(page, tmp_path):
     site = build_site(write_workspace(tmp_path, 150, models=30, line_bytes=5000), tmp_path / "public")
     with served(site.out) as address:
         page.goto(f"{address}reasoning/")
-        boxes = page.eval_on_selector_all(".bb-scatter a text", "all => all.map(text => text.getBoundingClientRect())")
+        boxes = page.eval_on_selector_all(
+            ".bb-on-wide .bb-scatter a text", "all => all.map(text => text.getBoundingClientRect())"
+        )
     assert len(boxes) == 30
     for one, other in combinations(boxes, 2):
         across = min(one["right"], other["right"]) - max(one["left"], other["left"])

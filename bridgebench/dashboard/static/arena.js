@@ -112,9 +112,10 @@ function showRun(latest) {
   if (run.status === "failed") byId("refusal").hidden = true; // The reason is on show once already.
 }
 
-function showActivity({time, kind, text, journal, matchId}) {
+function showActivity({time, kind, text, journal, matchId, simulated}) {
   const clock = element("time", {}, new Date(time * 1000).toLocaleTimeString("en-GB"));
   const words = matchId ? element("a", {href: `/matches/${journal}/${matchId}`}, text) : element("span", {}, text);
+  if (simulated) words.append(" (simulated)");
   feed.prepend(element("li", {className: `bb-${kind}-line`}, clock, words));
   feed.children[MAX_ACTIVITY]?.remove();
   byId("activity").hidden = false;
