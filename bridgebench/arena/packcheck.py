@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bridgebench.arena.fields import utf16_length
-from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
+from bridgebench.arena.packfolder import PackFolder
 from bridgebench.arena.prompts import MAX_JUDGED_ANSWER_CHARACTERS, MAX_PROMPT_CHARACTERS, Wording
 from bridgebench.arena.tasks import MAX_ARTIFACTS, Arena, Reference, Task, plain_arena
 from bridgebench.files.typed import MAX_FAULTS_SHOWN, Typed, check_yaml, did_you_mean
+from bridgebench.files.yamlnames import named_file, yaml_files
 from bridgebench.files.yamltext import MAX_BYTES, Place
 
 UNWRITTEN = "TODO(bb)"

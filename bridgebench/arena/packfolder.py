@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from bridgebench.errors import InputError
 from bridgebench.files.typed import did_you_mean
+from bridgebench.files.yamlnames import named_file
 from bridgebench.workspace import ARENA_NAME, EXAMPLES, RTR, Workspace
 
 PRIVATE_DIR = "BRIDGEBENCH_PRIVATE_DIR"
-YAML_SUFFIXES = (".yaml", ".yml")
 # Other journals, and other folders of the site.
 RESERVED = (RTR, EXAMPLES, "api", "assets", "badges", "check", "journals", "method", "models", "schemas", "search")
 
@@ -19,19 +19,6 @@ class ReferenceFile(NamedTuple):
 
     path: Path
     hidden: bool
-
-
-def yaml_files(folder: Path) -> list[Path]:
-    """A folder's YAML files in name order, less the hidden files that editors and archivers leave."""
-    files = folder.iterdir() if folder.is_dir() else ()
-    found = [path for path in files if path.suffix.lower() in YAML_SUFFIXES and not path.name.startswith(".")]
-    return sorted(found, key=lambda path: path.name)
-
-
-def named_file(folder: Path, stem: str) -> Path | None:
-    """The YAML file of this name, with either suffix."""
-    paths = (folder / f"{stem}{suffix}" for suffix in (*YAML_SUFFIXES, *map(str.upper, YAML_SUFFIXES)))
-    return next((path for path in paths if path.is_file()), None)
 
 
 @dataclass(frozen=True)

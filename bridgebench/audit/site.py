@@ -17,7 +17,7 @@ from bridgebench.audit.seal import open_seal
 from bridgebench.audit.source import MAX_KEPT_BYTES, MAX_SEAL_BYTES, Segment, Source, read_start
 from bridgebench.errors import CheckFailed, InputError, counted
 from bridgebench.journal import parts
-from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.folder import KEPT_FOLDERS, JournalFolder
 from bridgebench.workspace import ARENA_NAME, RTR
 
 MAX_JOURNALS = 200
@@ -167,9 +167,7 @@ class _Visit:
         if not self._findings.errors:
             self._check_sizes(audit, root, leaderboard)
         self._memory.check(audit, self._findings)
-        copies = {
-            path for kind in ("parts", "runs", "tasks", "references") for path in self._folder.path.glob(f"{kind}/*")
-        }
+        copies = {path for kind in ("parts", *KEPT_FOLDERS) for path in self._folder.path.glob(f"{kind}/*")}
         used = {*source.kept.values(), *(segment.path for segment in source.segments or [])}
         if self._findings.errors:
             stale = self._site.discard(used - sound - set(audit.files.values()))

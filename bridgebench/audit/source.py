@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridgebench.errors import CheckFailed
-from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.folder import KEPT_FOLDERS, JournalFolder
 from bridgebench.journal.lock import is_being_written
 from bridgebench.journal.parts import KEPT_FILE
 
@@ -42,9 +42,7 @@ class Source:
         public_key, checkpoint = _read_seal(folder.public_key), _read_seal(folder.checkpoint)
         segments = [Segment(lines, lines.stat().st_size)] if lines.is_file() else None
         found = {
-            f"{kind}/{path.name}": path
-            for kind in ("runs", "tasks", "references", "datasets")
-            for path in sorted((folder.path / kind).glob("*"))
+            f"{kind}/{path.name}": path for kind in KEPT_FOLDERS for path in sorted((folder.path / kind).glob("*"))
         }
         kept = {place: path for place, path in found.items() if KEPT_FILE.fullmatch(place) and path.is_file()}
         return cls(folder, checkpoint, public_key, segments, kept)

@@ -10,6 +10,7 @@ from bridgebench.audit.replay import Context
 from bridgebench.audit.seal import CRLF_ADVICE
 from bridgebench.audit.source import MAX_KEPT_BYTES, read_start
 from bridgebench.errors import counted
+from bridgebench.files.yamlnames import named_file, yaml_files
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.journal.folder import reference_place, task_place
 from bridgebench.workspace import ARENA_NAME, Workspace
@@ -62,11 +63,12 @@ class _Pack:
     def __init__(self, context: Context, workspace: Workspace, promised: set[str]) -> None:
         self._audit, self._findings, self._promised = context.audit, context.findings, promised
         folder = workspace.find(f"tasks/{self._audit.category}/public").parent
-        self._arena_file = workspace.find(f"tasks/{self._audit.category}/arena.yaml")
+        homes = [source / "tasks" / self._audit.category for source in workspace.sources]
+        self._arena_file = next(filter(None, (named_file(home, "arena") for home in homes)), None)
         # An id comes from the journal, so it is looked up among the files rather than made into a path.
-        self._public = {path.stem: path for path in folder.glob("public/*.yaml")}
-        references = [folder / "reference", workspace.root / "tasks" / self._audit.category / "reference"]
-        self._references = {path.stem: path for place in references for path in place.glob("*.yaml")}
+        self._public = {path.stem: path for path in yaml_files(folder / "public")}
+        references = [folder / "reference", homes[0] / "reference"]
+        self._references = {path.stem: path for place in references for path in yaml_files(place)}
         self._retired: list[Any] | None = None
 
     def check(self, played: dict[PlayedTask, int]) -> None:
@@ -104,7 +106,7 @@ class _Pack:
 
     def _is_retired(self, task_id: str) -> bool:
         if self._retired is None:
-            listed = _yaml_key(self._arena_file.read_bytes(), "retired") if self._arena_file.is_file() else None
+            listed = _yaml_key(self._arena_file.read_bytes(), "retired") if self._arena_file else None
             self._retired = listed if isinstance(listed, list) else []
         return task_id in self._retired
 

@@ -14,7 +14,7 @@ import yaml
 from bridgebench.arena.fields import utf16_length
 from bridgebench.arena.folding import Folded
 from bridgebench.arena.packcheck import UNWRITTEN, CheckedFile, CheckedTask, check_task, listing
-from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
+from bridgebench.arena.packfolder import PackFolder
 from bridgebench.arena.tasks import MAX_ARTIFACT_CHARACTERS, MAX_ARTIFACTS, PLAIN_ARENA, TASK_ID, Arena, Reference, Task
 from bridgebench.authoring import TEMPLATES
 from bridgebench.authoring.scaffold import pack_files, write_missing
@@ -23,6 +23,7 @@ from bridgebench.errors import InputError
 from bridgebench.files.atomic import write_atomic
 from bridgebench.files.typed import did_you_mean, read_yaml
 from bridgebench.files.yamledit import edited_yaml, key_as_typed
+from bridgebench.files.yamlnames import named_file, yaml_files
 from bridgebench.files.yamltext import parse_yaml
 from bridgebench.gateway.keycheck import KeyCheck
 

@@ -7,13 +7,14 @@ from typing import Any
 import yaml
 
 from bridgebench.arena.packcheck import CheckedFile, CheckedTask, check_task, listing
-from bridgebench.arena.packfolder import PackFolder, named_file, yaml_files
+from bridgebench.arena.packfolder import PackFolder
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task, plain_arena
 from bridgebench.errors import InputError
 from bridgebench.files.atomic import write_atomic
 from bridgebench.files.typed import did_you_mean, read_yaml
 from bridgebench.files.yamledit import edited_yaml, key_as_typed
+from bridgebench.files.yamlnames import named_file, yaml_files
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.journal.lock import hold_journal

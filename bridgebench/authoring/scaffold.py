@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from bridgebench.arena.packfolder import named_file
 from bridgebench.authoring import TEMPLATES
 from bridgebench.authoring.schemas import schema_files
 from bridgebench.files.atomic import write_atomic
+from bridgebench.files.yamlnames import named_file
 from bridgebench.workspace import BUNDLED, Workspace
 
 WORKFLOW = ".github/workflows/publish.yml"

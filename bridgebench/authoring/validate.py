@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bridgebench.arena.packcheck import CheckedFile, CheckedTask, Problem, check_pack, check_reference, check_task
-from bridgebench.arena.packfolder import PRIVATE_DIR, YAML_SUFFIXES, PackFolder, named_file
+from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
 from bridgebench.arena.played import Played
 from bridgebench.arena.tasks import Arena, Reference, Task
 from bridgebench.errors import InputError, counted
+from bridgebench.files.yamlnames import YAML_SUFFIXES, named_file
 from bridgebench.gateway.keycheck import KeyCheck
 from bridgebench.journal.folder import JournalFolder
 from bridgebench.workspace import ARENA_NAME, Workspace

@@ -13,7 +13,7 @@ from bridgebench.audit import JournalAudit
 from bridgebench.audit.follow import Follower
 from bridgebench.dashboard.history import History
 from bridgebench.errors import BridgeBenchError
-from bridgebench.journal.folder import JournalFolder
+from bridgebench.journal.folder import KEPT_FOLDERS, JournalFolder
 from bridgebench.site.arena import ArenaSection
 from bridgebench.site.rtr import RtrSection
 from bridgebench.site.section import Section
@@ -57,7 +57,7 @@ class _Journal:
 
     def stamp(self) -> Stamp:
         folder = JournalFolder(self.workspace.journal_folder(self.name))
-        kept = (folder.path / kind for kind in ("runs", "tasks", "references"))
+        kept = (folder.path / kind for kind in KEPT_FOLDERS)
         paths = folder.lines, folder.checkpoint, folder.public_key, *kept, self.workspace.find(ROSTER_FILE)
         return tuple(map(_stamp, paths))
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MAX_LINE_BYTES = 16 * 1024 * 1024
+KEPT_FOLDERS = ("runs", "tasks", "references", "datasets")
 
 
 def manifest_place(run_id: str) -> str:

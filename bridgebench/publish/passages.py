@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bridgebench import __version__
 from bridgebench.arena.packcheck import CheckedFile
-from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder, named_file, yaml_files
+from bridgebench.arena.packfolder import PRIVATE_DIR, PackFolder
 from bridgebench.arena.records import Match
 from bridgebench.arena.scrub import Scrubber
 from bridgebench.arena.summary import MatchSummary
@@ -17,6 +17,7 @@ from bridgebench.audit import JournalAudit
 from bridgebench.audit.jsontext import parse_json
 from bridgebench.errors import CheckFailed, counted
 from bridgebench.files.atomic import write_atomic
+from bridgebench.files.yamlnames import named_file, yaml_files
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.workspace import Workspace
 

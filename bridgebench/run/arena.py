@@ -55,10 +55,10 @@ class _ArenaRun:
             category=plan.manifest.category,
             folder=save_plan(workspace, plan),
             cap_usd=plan.cap_usd,
-            planned=int(plan.manifest.matches),
+            planned=plan.manifest.matches,
             committed=self._committed,
             accepted=self._journal.follower.accepted,
-            journaled_usd=sum(match.cost_usd + match.failed_attempts_cost_usd for match in self._own_lines),
+            journaled_usd=sum(match.charged_usd for match in self._own_lines),
         )
         try:
             result = hold_session(workspace, sitting, plan.wanted(), controls, self._work)

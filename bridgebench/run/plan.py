@@ -56,7 +56,7 @@ class Plan:
         manifest = self.manifest
         models, tasks = [model.id for model in manifest.competitors], [task.id for task in manifest.tasks]
         endless = schedule(manifest.category, manifest.seed, models, tasks, manifest.options.focus)
-        return islice(enumerate(endless), start, int(manifest.matches))
+        return islice(enumerate(endless), start, manifest.matches)
 
     def wanted(self) -> list[Wanted]:
         """The models to check before spending."""

@@ -129,7 +129,10 @@ def plan_rtr(workspace: Workspace, options: RtrOptions, *, needs_keys: bool = Tr
     )
     if (cap := options.cap_usd) is None:
         stored = cap_path(workspace, manifest.run_id())
-        cap = float(stored.read_bytes()) if stored.exists() else DEFAULT_CAP_USD
+        try:
+            cap = float(stored.read_bytes()) if stored.exists() else DEFAULT_CAP_USD
+        except ValueError:
+            raise InputError(f"{stored} no longer holds this run's cap.", "Give one with --max-cost-usd.") from None
     return RtrPlan(manifest, dataset, targets, cap)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from bridgebench.arena.packfolder import named_file
 from bridgebench.arena.tasks import Reference, Task
 from bridgebench.audit import JournalAudit
 from bridgebench.files.typed import Typed, check_yaml
+from bridgebench.files.yamlnames import named_file
 from bridgebench.journal.canonical import sha256_hex
 from bridgebench.site.links import slug
 from bridgebench.site.views import TaskDocument, TaskVersion

@@ -47,3 +47,9 @@ def test_a_retired_reference_must_have_its_hash(workspace, folder, pack, task):
     assert audit_journal(folder, workspace=workspace).ok
     add_to(pack / "arena.yaml", f"retired: [{task['id']}]\n")
     assert errors_of(folder, workspace=workspace) == [(1, "reference-hash")]
+
+
+def test_drift_is_seen_in_a_yml_file_too(workspace, pack, task):
+    path = pack / f"public/{task['id']}.yaml"
+    add_to(path.rename(path.with_suffix(".yml")), "# edited\n")
+    assert [finding.code for finding in accepted(workspace, ARENA).findings] == ["task-drift"]
