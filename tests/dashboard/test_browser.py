@@ -65,6 +65,7 @@ def test_the_views_follow_the_command_line_and_keep_their_place(arena, dashboard
     expect(page.locator("[aria-sort]")).to_contain_text("Model")
 
     page.get_by_role("link", name="Matches").click()
+    page.wait_for_url("**/matches")  # And so for its scripts.
     page.get_by_label("Model").first.select_option("acme/anvil-1")
     expect(page.locator(".bb-count")).to_contain_text("4 matches")
     page.go_back()

@@ -24,6 +24,13 @@ def each_kind_of_page(site):
     return ["", "models/", model, "method/", "check/", "api/", *(f"reasoning/{path}" for path in below)]
 
 
+def search(page, words):
+    box = page.get_by_role("textbox", name="Search")
+    box.click()
+    page.get_by_text("Type to start searching").wait_for(state="attached")
+    box.press_sequentially(words)
+
+
 def count_says(page, words):
     page.get_by_role("status").filter(has_text=words).wait_for()
 
@@ -86,7 +93,7 @@ def test_the_filter_lives_in_the_address(page, home, ladder):
 def test_search_finds_a_model_from_a_match_and_the_theme_is_remembered(page, home, ladder):
     page.goto(f"{home}reasoning/matches/{ladder.audits['reasoning'].matches[0].match_id}/")
     page.get_by_title("Switch to the dark theme").click()
-    page.get_by_role("textbox", name="Search").press_sequentially("lab-3")
+    search(page, "lab-3")
     page.locator(".md-search-result__link", has_text="Model 3").first.click()
     page.wait_for_url(f"{home}models/lab-3--model-3/")
     assert page.locator("body").get_attribute("data-md-color-scheme") == "slate"
@@ -114,7 +121,7 @@ def test_hostile_text_does_nothing_and_fits_a_phone(page, hostile):
             assert page.evaluate("window.pwned") is None
         page.locator(".bb-answer .hljs-tag").first.wait_for()
         page.locator(".md-header__button[for=__search]").click()
-        page.get_by_role("textbox", name="Search").press_sequentially("onerror")
+        search(page, "onerror")
         page.locator(".md-search-result__link", has_text="onerror").first.wait_for()
         assert page.evaluate("window.pwned") is None
     assert not [url for url in asked if "pixel" in url]

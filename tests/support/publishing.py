@@ -1,11 +1,13 @@
 """A workspace to publish, driven in this process, and an S3 server on loopback."""
 
 import json
+import random
 import shutil
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 
 from click.testing import CliRunner
 
@@ -62,8 +64,14 @@ def git(folder, *arguments):
 
 
 def _free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    """Below the range that the system hands out, where another test's connection could take one before it is used."""
+    return list(islice(filter(_can_bind, random.SystemRandom().sample(range(20_000, 30_000), 200)), count))
+
+
+def _can_bind(port):
+    with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+        return True
+    return False
 
 
 def s3_client(env):
