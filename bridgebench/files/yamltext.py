@@ -89,7 +89,7 @@ class _Reader:
     def __init__(self, data: bytes) -> None:
         for character, disguise in _DISGUISES.items():
             data = data.replace(character.encode(), disguise.encode())
-        self._lines = data.splitlines()
+        self._lines = [line.decode("utf-8-sig", "replace") for line in data.splitlines()] if b" #" in data else []
         self._events = yaml.parse(data, yaml.CBaseLoader)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._characters = 0
@@ -135,11 +135,10 @@ class _Reader:
 
     def _check_uncut(self, value: str, end: Any) -> None:
         """YAML ends `Why did PR #412 fail?` at the `#`, which is seldom what was meant."""
-        if end.line < len(self._lines) and b" #" in (line := self._lines[end.line]):
-            rest = line.decode("utf-8-sig", "replace")[end.column :]
-            if re.match(r" #[^\s#]" if " " in value else r" #\d", rest):
-                message = "' #' cuts this value short: put it in quotes or, for a comment, put a space after the #"
-                self._document.faults.append(Fault(end.line + 1, message))
+        rest = self._lines[end.line][end.column : end.column + 3] if end.line < len(self._lines) else ""
+        if rest.startswith(" #") and re.match(r" #[^\s#]" if " " in value else r" #\d", rest):
+            message = "' #' cuts this value short: put it in quotes or, for a comment, put a space after the #"
+            self._document.faults.append(Fault(end.line + 1, message))
 
     def _count(self, event: Any, values: int, characters: int) -> None:
         """An alias counts as all that it repeats, or a small file could stand for an enormous one."""
