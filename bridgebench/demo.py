@@ -38,9 +38,10 @@ def simulate(workspace: Workspace, tell: Callable[[str], None]) -> None:
     """Play whatever the workspace still lacks of the demo's runs, and write their reports."""
     for category in ARENAS:
         plan = new_plan(workspace, RunOptions(category, MATCHES, "demo", _NO_CAP))
-        if stop := run_arena(workspace, plan, Controls(), resume=True).stop:
-            raise stop
-        audit = accepted(workspace, category)
+        result = run_arena(workspace, plan, Controls(), resume=True)
+        if result.stop:
+            raise result.stop
+        audit = result.accepted()
         write_report(workspace, audit)
         tell(f"{category}: {audit.size} simulated matches are sealed, and pass the audit.")
     for model, questions in RTR_MODELS.items():

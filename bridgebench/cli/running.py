@@ -117,7 +117,7 @@ def say_costs(workspace: Workspace, expected: float, worst: float, cap: float) -
 
 def outcome(workspace: Workspace, result: "RunResult", counting: str) -> str:
     """The last line of a run."""
-    money = f"${result.spent_usd - result.doubtful_usd:.4f} {'simulated money' if workspace.simulated else 'spent'}"
+    money = f"${result.likely_usd:.4f} {'simulated money' if workspace.simulated else 'spent'}"
     if round(result.doubtful_usd, 4):
         money += f", and at worst ${result.spent_usd:.4f} with the calls whose cost is unknown, as the cap counts them"
     return f"{result.run_id}: {result.committed:,} of {result.planned:,} {counting} sealed, {money}."

@@ -32,8 +32,7 @@ def ending(outcome: RunResult | BridgeBenchError) -> Ending:
         return Ending("failed", outcome.message, outcome.hint)
     status, reason, hint = _ending_of(outcome)
     if round(outcome.doubtful_usd, 2):
-        spent = outcome.spent_usd - outcome.doubtful_usd
-        reason += f" About ${spent:.2f} was spent: the cap counts calls of unknown cost at their worst."
+        reason += f" About ${outcome.likely_usd:.2f} was spent: the cap counts calls of unknown cost at their worst."
     return Ending(status, reason, hint)
 
 

@@ -94,9 +94,7 @@ class _ArenaRun:
         try:
             await play_in_order(session, self._units(session, referee), ledger.commit, is_void)
         except Unhealthy:
-            session.spool.drop_failures(
-                self._is_no_verdict
-            )  # Their cause may be mended by the time the run is resumed.
+            session.spool.drop_failures(self._is_no_verdict)  # Their cause may be mended before a resume.
             raise
         except RunStopped as stop:
             if session.caller.stopped_at:

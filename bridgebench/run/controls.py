@@ -54,3 +54,8 @@ class RunResult:
     """Audits the lines that the run added, on top of the audit with which it began."""
     doubtful_usd: float = 0
     """The part of `spent_usd` that is only a worst case, for calls that were cut off or gave no cost."""
+
+    @property
+    def likely_usd(self) -> float:
+        """The best estimate of what was spent."""
+        return self.spent_usd - self.doubtful_usd

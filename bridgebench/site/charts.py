@@ -137,10 +137,9 @@ def cost_chart(standings: Standings, width: int = 1040) -> CostChart | None:
     for (one, _, _), (x, y) in zip(offers, places, strict=True):
         label = one.name if len(one.name) <= letters else one.name[: letters - 1] + "…"
         length = _LETTER_WIDTH * sum(1 + (letter > "\u2e7f") for letter in label)
+        # Close beside another dot, a label would seem to be that one's.
+        others = [(at[0] - 18, at[1] - 6, at[0] + 18, at[1] + 6) for at in places if at != (x, y)]
         # Above and to the left of the frontier there is nothing, not even its line.
-        others = [
-            (at[0] - 18, at[1] - 6, at[0] + 18, at[1] + 6) for at in places if at != (x, y)
-        ]  # It would seem theirs.
         labels.append(_free_box(x, y - 8 * one.on_frontier, one.on_frontier, length, others + labels, plot))
         dots.append(Dot(one, x, y, label, labels[-1]))
     return CostChart(width, height, plot, x_ticks, [(y_of(tick), f"{tick:g}") for tick in upward.ticks], dots)
